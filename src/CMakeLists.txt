@@ -1,0 +1,8 @@
+# The library: everything that runs on the device. Kokkos is private, so that only these files need
+# the GPU compiler.
+add_library(voltgrid)
+add_library(voltgrid::voltgrid ALIAS voltgrid)
+target_include_directories(voltgrid PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(voltgrid PRIVATE Kokkos::kokkos)
+
+add_subdirectory(grid)

@@ -1,0 +1,1 @@
+target_sources(voltgrid PRIVATE host_memory.cpp)
