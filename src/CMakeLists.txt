@@ -6,3 +6,4 @@ target_include_directories(voltgrid PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE
 target_link_libraries(voltgrid PRIVATE Kokkos::kokkos)
 
 add_subdirectory(grid)
+add_subdirectory(io)

@@ -1,0 +1,1 @@
+target_sources(voltgrid_io PRIVATE hdf5.cpp)
