@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace voltgrid::io {
+
+/// Column, row from the top, and page, as a paint program shows them.
+using Pixel = std::array<int, 3>;
+
+/// The size of a picture, a stack of them, or a volume.
+struct Extent {
+  int dimensions = 2;
+  std::array<int, 3> cells{1, 1, 1};
+
+  [[nodiscard]] std::size_t width() const { return static_cast<std::size_t>(cells[0]); }
+  [[nodiscard]] std::size_t height() const { return static_cast<std::size_t>(cells[1]); }
+  /// Of all pages together.
+  [[nodiscard]] std::size_t rows() const { return height() * static_cast<std::size_t>(cells[2]); }
+  [[nodiscard]] std::size_t size() const { return rows() * width(); }
+  /// Between a row's number in reading order (top first) and in a grid (y upwards), either way.
+  [[nodiscard]] std::size_t flipped(std::size_t row) const {
+    return row + height() - 1 - 2 * (row % height());
+  }
+  [[nodiscard]] Pixel pixel(int column, std::size_t row) const {
+    return {column, static_cast<int>(row % height()), static_cast<int>(row / height())};
+  }
+};
+
+/// "[120, 40]", as a run file has it.
+[[nodiscard]] std::string pixel_text(const Pixel& pixel, int dimensions);
+/// "300 x 200"
+[[nodiscard]] std::string size_text(const Extent& extent);
+
+/// Decoded samples in reading order: channels side by side, rows from the top, then pages.
+struct Picture {
+  std::filesystem::path file;
+  Extent extent;
+  int channels = 1;  ///< Grey, grey and alpha, RGB, or RGB and alpha.
+  std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<std::int64_t>> samples;
+  std::int64_t white = 255;  ///< 1 if no sample is larger; in a volume of integers, the largest.
+  std::int64_t opaque = 255;
+  bool lossy = false;  ///< Compression has moved the values.
+
+  [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
+};
+
+/// Called once the size is known and before anything large is allocated. It may throw to refuse the job.
+using Admit = std::function<void(const Extent&)>;
+
+/// Whether the file begins like one that read_picture() knows.
+[[nodiscard]] bool is_picture(const std::filesystem::path& file);
+
+/// PNG, BMP, PBM, PGM, PPM, TIFF, JPEG, or the integers in `dataset` of an HDF5 file.
+[[nodiscard]] Picture read_picture(const std::filesystem::path& file, const std::string& dataset = "labels",
+                                   const Admit& admit = {});
+
+}  // namespace voltgrid::io
