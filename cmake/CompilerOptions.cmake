@@ -3,6 +3,9 @@ include(CheckCXXCompilerFlag)
 
 # The kernels pass wide vectors by value, and only between functions that are inlined.
 add_compile_options(-Wall -Wextra -Wno-psabi -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 warns, wrongly, of "text" + std::string (its bug 105651).
+endif()
 if(VOLTGRID_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -28,7 +28,8 @@ if(NOT TARGET Kokkos::kokkos)
     endif()
     include(FetchContent)
     FetchContent_Declare(Kokkos SYSTEM
-      URL https://github.com/kokkos/kokkos/releases/download/5.2.2/kokkos-5.2.2.tar.gz)
+      URL https://github.com/kokkos/kokkos/releases/download/5.2.2/kokkos-5.2.2.tar.gz
+      URL_HASH SHA256=d6557aaef39302282a15f9c770433d1fcdf4e961dfd6d9ed726b9d0d0f546b9f)
     FetchContent_MakeAvailable(Kokkos)
   endif()
 endif()

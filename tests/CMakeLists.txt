@@ -39,3 +39,4 @@ function(voltgrid_add_pytest name)
   set_property(TEST ${name} PROPERTY ENVIRONMENT VOLTGRID=$<TARGET_FILE:voltgrid_cli> ${arg_ENVIRONMENT})
 endfunction()
 
+add_subdirectory(bench)

@@ -1,0 +1,15 @@
+# The peer is a program of its own, so that voltgrid-bench needs no MPI.
+find_path(HYPRE_INCLUDE_DIR HYPRE_struct_ls.h PATH_SUFFIXES hypre)
+find_library(HYPRE_LIBRARY HYPRE)
+if(HYPRE_INCLUDE_DIR AND HYPRE_LIBRARY)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(NOT MPI_C_FOUND)
+  message(STATUS "hypre or MPI was not found: voltgrid-bench will have no peer")
+  return()
+endif()
+
+add_executable(voltgrid-hypre main.cpp equations.cpp pfmg.cpp boomeramg.cpp)
+target_include_directories(voltgrid-hypre SYSTEM PRIVATE ${HYPRE_INCLUDE_DIR})
+target_compile_definitions(voltgrid-hypre PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(voltgrid-hypre PRIVATE voltgrid_suite ${HYPRE_LIBRARY} MPI::MPI_C)

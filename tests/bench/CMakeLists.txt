@@ -1,0 +1,1 @@
+voltgrid_add_test(test-suite SOURCES suite.cpp LIBRARIES voltgrid_suite)
