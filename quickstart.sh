@@ -32,7 +32,7 @@ esac
 
 install_packages ca-certificates cmake g++ git ninja-build nlohmann-json3-dev \
   lib{benchmark,cli11,deflate,fmt,hdf5,jpeg,png,stb,tiff}-dev zlib1g-dev \
-  python3-{h5netcdf,h5py,numpy,pil,pytest,scipy,xarray}
+  fonts-dejavu-core python3-{h5netcdf,h5py,netcdf4,numpy,pil,pytest,scipy,xarray}
 
 options=()
 if [ -z "${VOLTGRID_KOKKOS:-}" ] && { [ -e build/debian/cache.cmake ] || [ -n "$(debian_mirror)" ]; }; then
