@@ -7,4 +7,5 @@ add_library(voltgrid_io STATIC)
 target_link_libraries(voltgrid_io PUBLIC voltgrid hdf5::hdf5_hl hdf5::hdf5 nlohmann_json::nlohmann_json
                                          fmt::fmt-header-only)
 
+add_subdirectory(compare)
 add_subdirectory(hdf5)
