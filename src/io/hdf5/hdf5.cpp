@@ -256,6 +256,8 @@ File File::create(const std::filesystem::path& path) {
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), action);
   // Small writes would wait in this buffer until a dataset's destructor, which cannot report a full disk.
   check(H5Pset_sieve_buf_size(access.id(), 0), action);
+  // The caller holds the lock on a file that is being written, and many cluster file systems have no locks.
+  check(H5Pset_file_locking(access.id(), false, true), action);
   return File({H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), action});
 }
 

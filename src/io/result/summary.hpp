@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grid/device.hpp"
+#include "io/run/document.hpp"
+#include "voltgrid/measurements.hpp"
+#include "voltgrid/problem.hpp"
+
+namespace voltgrid::io {
+
+/// `setup` is the solver's own, from labels on the device; allocating and copying there count as `read`.
+struct Seconds {
+  double startup = 0, read = 0, setup = 0, solve = 0, write = 0, total = 0;
+};
+
+/// The figures of one run.
+struct Summary {
+  Domain domain;
+  std::vector<std::string> electrodes, dielectrics;
+  grid::DeviceInfo device;
+  std::size_t memory_bytes = 0;
+  Convergence convergence;
+  std::optional<Measurements> measurements;  ///< None after a solve that failed.
+  std::optional<Capacitance> capacitance;
+  std::vector<std::string> notes;
+};
+
+/// What `solve --json` prints and the result file keeps, but for the times, which differ from run to run.
+[[nodiscard]] Json to_json(const Summary& summary);
+[[nodiscard]] Json to_json(const Seconds& seconds);
+
+/// Bytes that are not UTF-8, as a file's name may hold, are replaced.
+[[nodiscard]] std::string json_text(const Json& json);
+
+/// "C/m" for "C" where results are per metre of depth.
+[[nodiscard]] std::string unit_in(const Domain& domain, const std::string& unit);
+
+}  // namespace voltgrid::io
