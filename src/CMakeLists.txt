@@ -7,3 +7,4 @@ target_link_libraries(voltgrid PRIVATE Kokkos::kokkos)
 
 add_subdirectory(grid)
 add_subdirectory(io)
+add_subdirectory(cli)

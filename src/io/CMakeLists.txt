@@ -9,3 +9,5 @@ target_link_libraries(voltgrid_io PUBLIC voltgrid hdf5::hdf5_hl hdf5::hdf5 nlohm
 
 add_subdirectory(compare)
 add_subdirectory(hdf5)
+add_subdirectory(plot)
+add_subdirectory(result)

@@ -114,10 +114,10 @@ ColorBar color_bar(const Raster& shown, const PlotOptions& options) {
       options.range.value_or(potential ? potential_range(shown) : strength_range(shown, options.logarithmic));
   const double slack = 1e-3 * (high - low);
   const auto scaled = [&](double value) { return options.logarithmic ? std::log10(value) : value; };
-  return {{potential ? "potential (V)" : "field strength (V/m)", scaled(low), scaled(high), options.logarithmic},
-          potential ? potential_colors() : field_colors(),
-          options.logarithmic || shown.lowest < low - slack,
-          shown.highest > high + slack};
+  return {
+      {potential ? "potential (V)" : "field strength (V/m)", scaled(low), scaled(high), options.logarithmic},
+      potential ? potential_colors() : field_colors(),
+      options.logarithmic || shown.lowest<low - slack, shown.highest> high + slack};
 }
 
 float unit_clamp(double value) { return static_cast<float>(value > 0 ? std::min(value, 1.0) : 0); }
@@ -153,7 +153,8 @@ FieldPlot::FieldPlot(const io::Fields& fields, PlotOptions options)
 Axis FieldPlot::length_axis(int axis) const {
   const io::LengthUnit& unit = options_.length_unit;
   const char* name = domain_.axisymmetric && axis == 1 ? "radius" : io::axis_names[axis];
-  return {fmt::format("{} ({})", name, unit.name == "um" ? "µm" : unit.name), domain_.origin[axis] / unit.metres,
+  return {fmt::format("{} ({})", name, unit.name == "um" ? "µm" : unit.name),
+          domain_.origin[axis] / unit.metres,
           (domain_.origin[axis] + domain_.cells[axis] * domain_.cell_size[axis]) / unit.metres};
 }
 
@@ -161,7 +162,8 @@ std::string FieldPlot::title(double contour_step) const {
   std::string text = options_.title;
   if (domain_.dimensions == 3) {
     const Axis normal = length_axis(slice_.normal);
-    const double place = std::lerp(normal.from, normal.to, (slice_.index + 0.5) / domain_.cells[slice_.normal]);
+    const double place =
+        std::lerp(normal.from, normal.to, (slice_.index + 0.5) / domain_.cells[slice_.normal]);
     text += fmt::format(" at {} = {:.6g} {}", io::axis_names[slice_.normal],
                         std::abs(place) < 1e-12 * (normal.to - normal.from) ? 0 : place,
                         options_.length_unit.name);
@@ -191,7 +193,8 @@ Figure FieldPlot::draw() const {
     for (int x = 0; x < size_.width; ++x) {
       const double value = bar.axis.logarithmic ? std::log10(shown.at(x)) : shown.at(x);
       Color color = bar.colors[static_cast<int>(unit_clamp((value - bar.axis.from) * per_range) * 255.99F)];
-      if (const float line = contour_coverage(potential.at(x) * per_step, potential.slope(x) * per_step); line > 0)
+      if (const float line = contour_coverage(potential.at(x) * per_step, potential.slope(x) * per_step);
+          line > 0)
         color = blend(color, is_light(color) ? ink : paper, 0.55F * line);
       if (const double edge = dielectrics.highest_around(x) - dielectrics.at(x); edge > 0)
         color = blend(color, shows_potential ? ink : paper, 0.85F * unit_clamp(edge));

@@ -72,7 +72,8 @@ void draw_horizontal_axis(Canvas& canvas, Rectangle area, const Axis& axis) {
     canvas.fill({x, area.bottom(), 1, tick_length + 1}, ink);
     draw_text(canvas, x, area.bottom() + tick_length + gap + 4, tick.text);
   }
-  draw_text(canvas, area.left + area.width / 2, area.bottom() + tick_length + 2 * gap + text_size, axis.label);
+  draw_text(canvas, area.left + area.width / 2, area.bottom() + tick_length + 2 * gap + text_size,
+            axis.label);
 }
 
 void draw_bar(Canvas& canvas, Rectangle area, const ColorBar& bar) {

@@ -46,7 +46,7 @@ struct Figure {
 };
 
 /// `bar` may be null.
-[[nodiscard]] Figure draw_frame(PlotSize size, std::string title, const Axis& horizontal, const Axis& vertical,
-                                const ColorBar* bar);
+[[nodiscard]] Figure draw_frame(PlotSize size, std::string title, const Axis& horizontal,
+                                const Axis& vertical, const ColorBar* bar);
 
 }  // namespace voltgrid::plot

@@ -15,7 +15,7 @@ struct PartStyle {
 
 /// One page of a partition, with each part in its style and the axes in the picture's own pixels. Where
 /// labels would cover each other, the larger parts keep theirs.
-[[nodiscard]] Figure draw_numbered(const io::Partition& partition, std::span<const PartStyle> styles, int page,
-                                   const std::string& title);
+[[nodiscard]] Figure draw_numbered(const io::Partition& partition, std::span<const PartStyle> styles,
+                                   int page, const std::string& title);
 
 }  // namespace voltgrid::plot

@@ -24,7 +24,9 @@ struct Raster {
   double lowest = 0, highest = 0;  ///< Of the cells themselves.
 
   [[nodiscard]] bool empty() const { return means.empty(); }
-  [[nodiscard]] const double* row(int y) const { return means.data() + static_cast<std::size_t>(y) * size[0]; }
+  [[nodiscard]] const double* row(int y) const {
+    return means.data() + static_cast<std::size_t>(y) * size[0];
+  }
 };
 
 /// Makes rasters of one slice that have at most `pixels` blocks on each axis.

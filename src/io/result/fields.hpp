@@ -38,8 +38,8 @@ template <class T, class Use>
 void for_each_slab(const Domain& domain, Layers layers, int components, const LayerReader<T>& read, Use use) {
   constexpr std::size_t slab_bytes = 4 << 20;
   const std::size_t per_layer = cells_per_layer(domain) * components;
-  const auto step = static_cast<int>(
-      std::clamp<std::size_t>(slab_bytes / (per_layer * sizeof(T)), 1, static_cast<std::size_t>(layers.count)));
+  const auto step = static_cast<int>(std::clamp<std::size_t>(slab_bytes / (per_layer * sizeof(T)), 1,
+                                                             static_cast<std::size_t>(layers.count)));
   std::vector<T> buffer(per_layer * step);
   for (int done = 0; done < layers.count;) {
     const Layers slab{layers.first + done, std::min(step, layers.count - done)};

@@ -61,8 +61,9 @@ LayerReader<T> reader(const hdf5::File& file, const std::string& name, const Dom
 StoredResult read_contents(const hdf5::File& file) {
   if (!is_result(file)) throw hdf5::Error("voltgrid did not write it");
   if (const double format = number(file, "format_version"); format > format_version)
-    throw hdf5::Error(fmt::format("it has format {}, and this voltgrid reads up to format {}; use a later one",
-                                  format, format_version));
+    throw hdf5::Error(
+        fmt::format("it has format {}, and this voltgrid reads up to format {}; use a later one", format,
+                    format_version));
   StoredResult result;
   result.provenance = {file.text_attribute("version"),
                        file.text_attribute("run"),

@@ -1,7 +1,6 @@
 #include "io/result/result_writer.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <optional>
 
@@ -221,7 +220,7 @@ void ResultWriter::finish(const Summary& summary) {
   }
   if (state_->electrodes && summary.measurements) write_electrodes(file, *state_->electrodes, summary);
   if (state_->electrodes && summary.capacitance) write_capacitance(file, *state_->electrodes, summary);
-  file.set_text("summary", json_text(to_json(summary)));
+  file.set_text("summary", json_text(summary));
 
   state_->axes.clear();
   state_->electrodes.reset();

@@ -24,9 +24,14 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
                                 {"place", place(contact.place, summary.domain)}});
 }
 
+Json to_json(const Seconds& seconds) {
+  return {{"startup", seconds.startup}, {"read", seconds.read},   {"setup", seconds.setup},
+          {"solve", seconds.solve},     {"write", seconds.write}, {"total", seconds.total}};
+}
+
 }  // namespace
 
-Json to_json(const Summary& summary) {
+std::string json_text(const Summary& summary) {
   const Convergence& convergence = summary.convergence;
   Json json{{"converged", convergence.converged},
             {"iterations", convergence.iterations},
@@ -46,13 +51,9 @@ Json to_json(const Summary& summary) {
     json["capacitance"] = {{"names", summary.electrodes},
                            {"maxwell", summary.capacitance->maxwell},
                            {"mutual", summary.capacitance->mutual}};
+  if (summary.seconds) json["seconds"] = to_json(*summary.seconds);
   json["notes"] = summary.notes;
-  return json;
-}
-
-Json to_json(const Seconds& seconds) {
-  return {{"startup", seconds.startup}, {"read", seconds.read},   {"setup", seconds.setup},
-          {"solve", seconds.solve},     {"write", seconds.write}, {"total", seconds.total}};
+  return json_text(json);
 }
 
 std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }

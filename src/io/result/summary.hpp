@@ -27,11 +27,11 @@ struct Summary {
   std::optional<Measurements> measurements;  ///< None after a solve that failed.
   std::optional<Capacitance> capacitance;
   std::vector<std::string> notes;
+  std::optional<Seconds> seconds;
 };
 
-/// What `solve --json` prints and the result file keeps, but for the times, which differ from run to run.
-[[nodiscard]] Json to_json(const Summary& summary);
-[[nodiscard]] Json to_json(const Seconds& seconds);
+/// What `solve --json` prints and the result file keeps.
+[[nodiscard]] std::string json_text(const Summary& summary);
 
 /// Bytes that are not UTF-8, as a file's name may hold, are replaced.
 [[nodiscard]] std::string json_text(const Json& json);

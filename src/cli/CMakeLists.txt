@@ -1,0 +1,8 @@
+add_library(voltgrid_cli OBJECT
+  main.cpp failure.cpp job.cpp outputs.cpp progress.cpp report.cpp session.cpp
+  inspect.cpp line.cpp line_drawing.cpp plot.cpp selftest.cpp solve.cpp sweep.cpp)
+set_target_properties(voltgrid_cli PROPERTIES OUTPUT_NAME voltgrid)
+target_compile_definitions(voltgrid_cli PRIVATE VOLTGRID_VERSION="${PROJECT_VERSION}")
+target_link_libraries(voltgrid_cli PRIVATE voltgrid_io CLI11::CLI11 libdeflate::libdeflate Threads::Threads)
+# Parsing arguments takes no time to speak of, and optimising CLI11 takes long.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,35 @@
+#include "selftest/selftest.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "cli/session.hpp"
+
+namespace voltgrid::cli {
+
+void selftest(const DeviceArguments& arguments) {
+  const Session session(arguments);
+  const grid::DeviceInfo& device = session.device();
+  print_item("Device", device_text(device));
+  if (!device.driver.empty()) print_item("Driver", device.driver);
+  print_item("Build", fmt::format("voltgrid {}, Kokkos {}, {}", VOLTGRID_VERSION, device.kokkos_version,
+                                  device.compiler));
+  std::fflush(stdout);  // Names the device even if a check brings the process down.
+
+  const std::vector<selftest::Check> checks = selftest::run_checks();
+  std::size_t failed = 0;
+  for (const selftest::Check& check : checks) {
+    print_item(check.passed ? "passed" : "FAILED",
+               check.name + (check.detail.empty() ? "" : ": " + check.detail));
+    if (!check.passed) ++failed;
+  }
+  if (failed > 0)
+    throw std::runtime_error(
+        fmt::format("{} of {} checks failed; do not trust this build on this device", failed, checks.size()));
+  fmt::print("All {} checks passed.\n", checks.size());
+}
+
+}  // namespace voltgrid::cli

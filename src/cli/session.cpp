@@ -1,0 +1,33 @@
+#include "cli/session.hpp"
+
+#include "cli/stopwatch.hpp"
+#include "grid/host_memory.hpp"
+#include "io/picture/picture.hpp"
+#include "voltgrid/simulation.hpp"
+
+namespace voltgrid::cli {
+
+Session::Session(const DeviceArguments& arguments, const grid::Hardware& from_run_file)
+    : words_(arguments.kokkos_flags) {
+  const Stopwatch watch;
+  words_.insert(words_.begin(), "voltgrid");
+  for (std::string& word : words_) argv_.push_back(word.data());
+  argv_.push_back(nullptr);
+  int argc = static_cast<int>(words_.size());
+
+  const grid::Hardware& asked = arguments.hardware;
+  runtime_.emplace(argc, argv_.data(),
+                   grid::Hardware{asked.device ? asked.device : from_run_file.device,
+                                  asked.threads ? asked.threads : from_run_file.threads});
+  if (argc > 1) throw InputError(std::string("Kokkos has no flag ") + argv_[1] + "; see --kokkos-help");
+  device_ = grid::device_info();
+  startup_seconds_ = watch.seconds();
+}
+
+void Session::admit(const Domain& domain, const SolverOptions& options) const {
+  grid::require_memory("a grid of " + io::size_text({domain.dimensions, domain.cells}) + " cells",
+                       Simulation::memory_floor(domain, options), grid::free_device_memory(),
+                       device_.is_gpu ? device_.name : "the host");
+}
+
+}  // namespace voltgrid::cli
