@@ -40,3 +40,4 @@ function(voltgrid_add_pytest name)
 endfunction()
 
 add_subdirectory(bench)
+add_subdirectory(output)

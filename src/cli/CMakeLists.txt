@@ -1,8 +1,9 @@
 add_library(voltgrid_cli OBJECT
   main.cpp failure.cpp job.cpp outputs.cpp progress.cpp report.cpp session.cpp
-  inspect.cpp line.cpp line_drawing.cpp plot.cpp selftest.cpp solve.cpp sweep.cpp)
+  inspect.cpp line.cpp line_drawing.cpp plot.cpp solve.cpp sweep.cpp)
 set_target_properties(voltgrid_cli PROPERTIES OUTPUT_NAME voltgrid)
 target_compile_definitions(voltgrid_cli PRIVATE VOLTGRID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voltgrid_cli PRIVATE voltgrid_io CLI11::CLI11 libdeflate::libdeflate Threads::Threads)
-# Parsing arguments takes no time to speak of, and optimising CLI11 takes long.
+# No time is spent in these files, and optimising them fully takes long, CLI11 most of all.
+target_compile_options(voltgrid_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -68,11 +68,10 @@ std::vector<std::size_t> signal_conductors(const Problem& problem) {
 /// For each mode, the signal conductors' charge per volt, averaged over them. Of a pair, odd comes first.
 std::vector<double> capacitances(const Problem& problem, const io::Run& run,
                                  const std::vector<std::size_t>& signals) {
-  using Drive = std::vector<double>;
-  const auto drives = signals.size() == 1 ? std::vector{Drive{1}} : std::vector{Drive{1, -1}, Drive{1, 1}};
+  const Matrix drives = signals.size() == 1 ? Matrix{{1.0}} : Matrix{{1.0, -1.0}, {1.0, 1.0}};
   Simulation simulation(problem, run.solver);
   std::vector<double> result;
-  for (const Drive& volts : drives) {
+  for (const std::vector<double>& volts : drives) {
     for (std::size_t s = 0; s < signals.size(); ++s) simulation.set_electrode(signals[s], volts[s]);
     require_success(simulation.solve(solve_progress("solving")), run.solver, "the solve");
     const Measurements measured = simulation.measure();

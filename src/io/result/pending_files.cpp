@@ -11,6 +11,7 @@
 #include <csignal>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "voltgrid/error.hpp"
 
