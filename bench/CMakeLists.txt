@@ -35,3 +35,9 @@ if(VOLTGRID_STATIC AND benchmark_type STREQUAL "SHARED_LIBRARY")
   add_custom_command(TARGET voltgrid-bench POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy_if_different
     $<TARGET_SONAME_FILE:benchmark::benchmark> $<TARGET_FILE_DIR:voltgrid-bench>)
 endif()
+
+file(GLOB stored_results CONFIGURE_DEPENDS results/*.json)
+add_custom_target(report USES_TERMINAL VERBATIM WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+  COMMAND voltgrid-bench --cases=blobs --benchmark_min_time=0.05 --benchmark_repetitions=5
+          --benchmark_report_aggregates_only=true --benchmark_out=this-device.json
+  COMMAND voltgrid_cli compare this-device.json ${stored_results} -o ${PROJECT_BINARY_DIR}/comparison.html)

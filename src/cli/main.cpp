@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/compare.hpp"
 #include "cli/failure.hpp"
 #include "cli/progress.hpp"
 #include "io/result/pending_files.hpp"
@@ -130,6 +131,24 @@ void add_line(CLI::App& program, const Words& kokkos_flags) {
   add_device(app, to.device, kokkos_flags);
 }
 
+void add_compare(CLI::App& program) {
+  const auto [app, to] =
+      add_command(program, "compare", "Compare benchmark results from several devices", compare,
+                  "  voltgrid compare bench/results/*.json mine.json\n"
+                  "  voltgrid compare new.json --baseline old.json");
+  app.add_option("results", to.results, "The JSON output of voltgrid-bench, one file a device")->required();
+  app.add_option("-o,--output", to.report, "The report; by default comparison.html")->type_name("FILE.html");
+  app.add_flag("--all", to.every_size, "Print every size, not only the largest");
+  CLI::Option* baseline =
+      app.add_option("--baseline", to.baselines, "Fail if slower than this result of the same device")
+          ->type_name("FILE.json")
+          ->allow_extra_args(false);
+  app.add_option("--tolerance", to.tolerance_percent, "The slowdown to allow on top of the noise")
+      ->type_name("PERCENT")
+      ->capture_default_str()
+      ->needs(baseline);
+}
+
 void add_selftest(CLI::App& program, const Words& kokkos_flags) {
   const auto [app, to] = add_command(program, "selftest", "Check that the device computes right answers",
                                      selftest, "  voltgrid selftest --device 1");
@@ -162,6 +181,7 @@ void run(Words words) {
   add_plot(program);
   add_sweep(program, kokkos_flags);
   add_line(program, kokkos_flags);
+  add_compare(program);
   add_selftest(program, kokkos_flags);
   add_schema(program);
 
