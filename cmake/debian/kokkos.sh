@@ -24,6 +24,7 @@ loader=("$lib"/ld-linux*.so.*)
 cat >"$root/cache.cmake" <<END
 set(CMAKE_PREFIX_PATH [[$root/kokkos/usr;$root/catch2/usr]] CACHE STRING "")
 set(CMAKE_REQUIRE_FIND_PACKAGE_Kokkos ON CACHE BOOL "")
+set(OpenMP_gomp_LIBRARY [[$lib/libgomp.so.1]] CACHE FILEPATH "")
 set(CMAKE_EXE_LINKER_FLAGS
   [["-Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,$lib,--dynamic-linker=${loader[0]}"]] CACHE STRING "")
 END
