@@ -8,6 +8,9 @@ target_link_libraries(voltgrid_io PUBLIC voltgrid hdf5::hdf5_hl hdf5::hdf5 nlohm
                                          fmt::fmt-header-only)
 
 add_subdirectory(compare)
+add_subdirectory(geometry)
 add_subdirectory(hdf5)
+add_subdirectory(picture)
 add_subdirectory(plot)
 add_subdirectory(result)
+add_subdirectory(run)

@@ -25,4 +25,23 @@ template <class T>
   return zeros;
 }
 
+/// Adds zeros and returns the first. Growing row by row within reserved room keeps each row in cache, and
+/// touches no memory for the rows that a damaged file only claims.
+template <class T>
+T* grow(std::vector<T>& vector, std::size_t count) {
+  vector.resize(vector.size() + count);
+  return vector.data() + vector.size() - count;
+}
+
+template <class T>
+void push_large(std::vector<T>& vector, const T& value) {
+  if (vector.size() == vector.capacity()) {
+    std::vector<T> larger;
+    reserve_large(larger, 4 * vector.size() + 1024);
+    larger.assign(vector.begin(), vector.end());
+    vector.swap(larger);
+  }
+  vector.push_back(value);
+}
+
 }  // namespace voltgrid::io

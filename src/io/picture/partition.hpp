@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "io/picture/large_vector.hpp"
@@ -29,19 +29,42 @@ struct Partition {
   Extent extent;
   std::vector<Part> parts;  ///< In reading order of their first pixels.
   std::vector<Stretch> stretches;
-  std::vector<std::size_t> row_starts{
-      0};                          ///< Into `stretches`: one for each row in reading order, and the end.
+  /// Into `stretches`: one for each row in reading order, and the end.
+  std::vector<std::size_t> row_starts{0};
   std::int64_t soft_pixels = 0;    ///< Greys or blends that went to the nearer side.
   std::int64_t dropped_blobs = 0;  ///< Smaller than BlobOptions::min_blob.
+
+  [[nodiscard]] std::span<const Stretch> row(std::size_t row) const {
+    return {stretches.data() + row_starts[row], stretches.data() + row_starts[row + 1]};
+  }
+  /// The stretches of a row that hold any column from `begin` up to `end`.
+  [[nodiscard]] std::span<const Stretch> overlapping(std::size_t row, int begin, int end) const;
+  /// The stretch that holds a pixel, or null for background and for what is outside.
+  [[nodiscard]] const Stretch* at(const Pixel& pixel) const;
+
+  /// Adds to the row being built, and to its last stretch if the two are one.
+  void append(const Stretch& stretch) {
+    if (stretches.size() > row_starts.back() && stretches.back().end == stretch.begin &&
+        stretches.back().part == stretch.part)
+      stretches.back().end = stretch.end;
+    else
+      push_large(stretches, stretch);
+  }
+  void end_row() { row_starts.push_back(stretches.size()); }
+
+  /// Numbers the parts in reading order, without those that have no stretch, and fills in all but their
+  /// values. Call it last.
+  void survey();
 
   /// One value for each cell, ordered like Problem::regions (y upwards): its part's, or zero.
   template <class T>
   [[nodiscard]] std::vector<T> paint(const std::vector<T>& value_of_part) const {
-    auto cells = large_vector<T>(extent.size());
-    for (std::size_t row = 0; row < extent.rows(); ++row) {
-      T* line = cells.data() + extent.flipped(row) * extent.width();
-      for (std::size_t s = row_starts[row]; s < row_starts[row + 1]; ++s)
-        std::fill(line + stretches[s].begin, line + stretches[s].end, value_of_part[stretches[s].part]);
+    std::vector<T> cells;
+    reserve_large(cells, extent.size());
+    for (std::size_t y = 0; y < extent.rows(); ++y) {
+      T* line = grow(cells, extent.width());
+      for (const Stretch& stretch : row(extent.flipped(y)))
+        std::fill(line + stretch.begin, line + stretch.end, value_of_part[stretch.part]);
     }
     return cells;
   }
@@ -49,5 +72,19 @@ struct Partition {
   /// For each cell, ordered as by paint(): its part's position from 1 (a blob's number), or 0.
   [[nodiscard]] std::vector<std::uint32_t> numbers() const;
 };
+
+/// Calls `found` for the rows within `reach` rows and pages of `row` until it returns true, and says if it
+/// did. Near rows come early.
+template <class Found>
+bool any_row_near(const Extent& extent, std::size_t row, int reach, Found found) {
+  const Pixel centre = extent.pixel(0, row);
+  const auto outwards = [](int step) { return step % 2 == 0 ? step / 2 : -(step + 1) / 2; };
+  for (int i = 0; i <= (extent.cells[2] > 1 ? 2 * reach : 0); ++i)
+    for (int j = 0; j <= 2 * reach; ++j) {
+      const Pixel near{0, centre[1] + outwards(j), centre[2] + outwards(i)};
+      if (extent.contains(near) && found(extent.row_of(near))) return true;
+    }
+  return false;
+}
 
 }  // namespace voltgrid::io

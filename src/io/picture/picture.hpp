@@ -31,6 +31,12 @@ struct Extent {
   [[nodiscard]] Pixel pixel(int column, std::size_t row) const {
     return {column, static_cast<int>(row % height()), static_cast<int>(row / height())};
   }
+  [[nodiscard]] std::size_t row_of(const Pixel& pixel) const { return pixel[2] * height() + pixel[1]; }
+  [[nodiscard]] bool contains(const Pixel& pixel) const {
+    for (std::size_t axis = 0; axis < cells.size(); ++axis)
+      if (pixel[axis] < 0 || pixel[axis] >= cells[axis]) return false;
+    return true;
+  }
 };
 
 /// "[120, 40]", as a run file has it.
@@ -43,13 +49,23 @@ struct Picture {
   std::filesystem::path file;
   Extent extent;
   int channels = 1;  ///< Grey, grey and alpha, RGB, or RGB and alpha.
-  std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<std::int64_t>> samples;
+  std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>, std::vector<std::int32_t>,
+               std::vector<std::int64_t>>
+      samples;
   std::int64_t white = 255;  ///< 1 if no sample is larger; in a volume of integers, the largest.
   std::int64_t opaque = 255;
-  bool lossy = false;  ///< Compression has moved the values.
+  bool lossy = false;      ///< Compression has moved the values.
+  bool is_volume = false;  ///< Integers from HDF5: none is a soft edge.
 
   [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
 };
+
+inline constexpr std::uint64_t max_side = 1'000'000'000;
+inline constexpr std::uint64_t max_cells = std::uint64_t{1} << 44;
+
+/// From the lengths along x, y and, in 3D, z. None at all, or more than the limits, is an InputError that
+/// begins with `source`.
+[[nodiscard]] Extent checked_extent(const std::vector<std::uint64_t>& lengths, const std::string& source);
 
 /// Called once the size is known and before anything large is allocated. It may throw to refuse the job.
 using Admit = std::function<void(const Extent&)>;

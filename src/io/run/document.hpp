@@ -13,6 +13,7 @@
 namespace voltgrid::io {
 
 using Json = nlohmann::ordered_json;
+struct Lines;
 
 inline constexpr std::size_t max_run_file_bytes = 16 << 20;
 inline constexpr std::size_t max_nesting = 64;
@@ -25,8 +26,8 @@ class Document {
   [[nodiscard]] static Document read(const std::filesystem::path& file);
   /// As if `text` had been read from `file`.
   [[nodiscard]] static Document parse(std::string_view text, const std::filesystem::path& file);
-  /// The run that a picture and its --voltage arguments ("1=100", "2,3=-50", "rest=0") stand for.
-  /// With none, every blob is at 1 V.
+  /// The run that a picture and its --voltage arguments ("1=100", "2,3=-50", "rest=0", "#ff0000=5") stand
+  /// for. With none, every blob is at 1 V.
   [[nodiscard]] static Document for_picture(const std::filesystem::path& picture,
                                             std::span<const std::string> voltages);
 
@@ -53,7 +54,7 @@ class Document {
 
   std::shared_ptr<const Json> json_;
   std::filesystem::path file_;
-  std::shared_ptr<const std::map<std::string, int>> lines_;
+  std::shared_ptr<const Lines> lines_;          ///< Null for a picture.
   std::map<std::string, std::string> sources_;  ///< Of the key paths that did not come from the file.
   std::vector<std::string> notes_;
 };

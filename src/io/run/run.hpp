@@ -59,24 +59,32 @@ struct ChargeFile {
   std::string place;
 };
 
+/// How the selectors divide the picture into parts.
+enum class Reading { Blobs, Colors, Labels };
+
 struct Geometry {
   std::optional<std::filesystem::path> file;
   std::string dataset;
-  std::optional<std::array<int, 3>> cells;
+  std::optional<Extent> cells;
   Point cell_size{1, 1, 1};
   Point origin{};
   bool axisymmetric = false;
   Surface surface = Surface::Edge;
+  Reading reading = Reading::Blobs;
   BlobOptions blobs;
   std::string place;
   /// Why the run file suits no 2D grid, and no 3D grid; each is a whole message, or empty if it does.
   std::string not_2d, not_3d;
+
+  /// Throws the reason that applies, if any.
+  void require_dimensions(int dimensions) const;
 };
 
 /// One point, or evenly spaced points along a line, ends included.
 struct Probe {
   std::string name;
   std::vector<Point> points;
+  std::string place;
 };
 
 /// Relative paths start from the current folder.
