@@ -162,6 +162,8 @@ class Selection {
     if (count > most_shown) shown.push_back(std::to_string(count - most_shown) + " more");
     const char* cure =
         reading_ == Reading::Blobs ? R"(add one for each, or one with "blob": "rest" (--voltage rest=0))"
+        : partition_.lossy_colors  ? "add each under electrodes or dielectrics, or, since JPEG changes the "
+                                     "colour of thin lines, save the drawing as PNG"
         : reading_ == Reading::Colors
             ? "add each under electrodes or dielectrics; vacuum is black, or has permittivity 1"
             : R"(add each under electrodes or dielectrics. Labels are raw values: for a picture with )"

@@ -33,6 +33,7 @@ struct Partition {
   std::vector<std::size_t> row_starts{0};
   std::int64_t soft_pixels = 0;    ///< Greys or blends that went to the nearer side.
   std::int64_t dropped_blobs = 0;  ///< Smaller than BlobOptions::min_blob.
+  bool lossy_colors = false;       ///< Compression may have made some of the parts.
 
   [[nodiscard]] std::span<const Stretch> row(std::size_t row) const {
     return {stretches.data() + row_starts[row], stretches.data() + row_starts[row + 1]};

@@ -6,8 +6,11 @@
 
 #include "io/picture/partition.hpp"
 #include "io/picture/runs.hpp"
+#include "voltgrid/error.hpp"
 
 namespace voltgrid::io {
+
+inline constexpr std::size_t max_values = 1'000'000;
 
 /// One part for each `value_of(rgba, column, row)` among the visible pixels. Not yet surveyed.
 template <class ValueOf>
@@ -24,6 +27,9 @@ Partition parts_by_value(const Picture& picture, ValueOf value_of) {
       const std::int64_t value = value_of(pixel, begin, row);
       std::uint32_t& part = static_cast<std::uint64_t>(value) < small.size() ? small[value] : large[value];
       if (part == 0) {
+        if (partition.parts.size() == max_values)
+          throw InputError(picture.file.string() + " has more than " + std::to_string(max_values) +
+                           " different values; give each material one");
         push_large(partition.parts, {value});
         part = static_cast<std::uint32_t>(partition.parts.size());
       }
