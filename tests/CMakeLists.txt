@@ -40,4 +40,5 @@ function(voltgrid_add_pytest name)
 endfunction()
 
 add_subdirectory(bench)
+add_subdirectory(input)
 add_subdirectory(output)

@@ -226,7 +226,11 @@ std::string Document::place(const std::string& path) const {
 }
 
 void Document::refuse(const std::string& path, const std::string& problem) const {
-  throw InputError(place(path) + ": " + problem);
+  std::vector<std::string> changes;
+  for (const auto& [changed, source] : sources_)
+    if (changed != path && leads_through(changed, path)) changes.push_back(source);
+  throw InputError(place(path) + (changes.empty() ? "" : ", after " + listed(changes, "and")) + ": " +
+                   problem);
 }
 
 }  // namespace voltgrid::io

@@ -147,8 +147,7 @@ class Checker {
 
   /// The alternative of the value's type; among objects, that of its "type" or else of its keys.
   const Json& meant(const Json& value, const Json& rule, const std::string& path) const {
-    if (value.is_string() && takes(rule, 1) && !unquoting(text_of(value), rule).empty())
-      refuse_type(value, rule, path);
+    if (value.is_string() && !unquoting(text_of(value), rule).empty()) refuse_type(value, rule, path);
     const Json* fallback = nullptr;
     for (const Json& reference : rule["anyOf"]) {
       const Json& option = resolved(reference);

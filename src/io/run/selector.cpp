@@ -1,5 +1,7 @@
 #include "io/run/selector.hpp"
 
+#include <algorithm>
+
 #include "io/picture/colors.hpp"
 #include "io/run/words.hpp"
 
@@ -27,12 +29,18 @@ Cylinder read_cylinder(const Node& node, Space& space) {
   return cylinder;
 }
 
-Polygon read_polygon(const Node& node, const Space& space) {
+Polygon read_polygon(const Node& node, const Space& space, bool is_metal) {
   Polygon polygon;
   for (const Node& point : node["points"].entries()) {
     const std::vector<Node> xy = point.entries();
     polygon.points.push_back({space.length(xy[0]), space.length(xy[1]), 0});
   }
+  const Point& start = polygon.points[0];
+  const auto opens = [&](const Point& a, const Point& b) {
+    return (a[0] - start[0]) * (b[1] - start[1]) != (a[1] - start[1]) * (b[0] - start[0]);
+  };
+  if (!is_metal && std::ranges::adjacent_find(polygon.points, opens) == polygon.points.end())
+    node.refuse("the polygon has no thickness, which only metal may lack; move a point off the line");
   return polygon;
 }
 
@@ -41,7 +49,7 @@ Shape read_shape(const Node& node, Space& space, bool is_metal, int depth) {
   const bool invert = node.has("invert") && node["invert"].flag();
   if (type == "box") return {read_box(node, space, is_metal), invert};
   if (type == "cylinder") return {read_cylinder(node, space), invert};
-  if (type == "polygon") return {read_polygon(node, space), invert};
+  if (type == "polygon") return {read_polygon(node, space, is_metal), invert};
   if (node.has("center")) return {Ball{space.point(node["center"]), space.length(node["radius"])}, invert};
 
   if (depth == max_shape_depth)
