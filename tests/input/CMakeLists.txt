@@ -1,4 +1,4 @@
-voltgrid_add_test(test-input
+voltgrid_add_test(test_input
   SOURCES blobs.cpp colors.cpp document.cpp formats.cpp geometry.cpp schema.cpp validate.cpp writers.cpp
   LIBRARIES voltgrid_io PNG::PNG TIFF::TIFF JPEG::JPEG ZLIB::ZLIB)
 

@@ -114,6 +114,15 @@ TEST_CASE("A JPEG gives the colours that were drawn") {
     }
 }
 
+TEST_CASE("A small area in a JPEG does not pass for a blend of its neighbours") {
+  const Folder folder;
+  const Picture drawn = rendered(1, 1, [](double x, double y) {
+    return std::abs(x - 45) < 6 && std::abs(y - 27) < 6 ? 0x808000 : x < 45 ? red : green;
+  });
+  const Picture saved = read_picture(folder.write("a.jpg", jpeg_of(raster_of(drawn, 3, 8), 75)));
+  CHECK(find_colors(saved, std::vector<std::int64_t>{red, green}).parts.size() == 3);
+}
+
 TEST_CASE("A thin line in a JPEG does not vanish") {
   const Folder folder;
   const Picture drawn =

@@ -189,6 +189,11 @@ class Palette {
     Choice choice;
     // JPEG smears colour over blocks of 16 pixels, and a sharp tip fades well before it ends.
     for (int reach = 2; reach <= (picture_.lossy ? 32 : 8); reach *= 2) {
+      if (reach == 4 && picture_.lossy && is_even(column, row)) {
+        gather_neighbours(column, row, 8);
+        may_be_thin_line = false;
+        break;
+      }
       gather_neighbours(column, row, reach);
       for (std::size_t i = 0; i < neighbours_.size(); ++i)
         for (std::size_t j = 0; j < i; ++j)
@@ -208,6 +213,18 @@ class Palette {
       }
     }
     return choice.side;
+  }
+
+  /// Whether the pixels two away in each direction are about the same: an area, under JPEG's noise.
+  [[nodiscard]] bool is_even(int column, std::size_t row) const {
+    const Pixel centre = raw_.extent.pixel(column, row);
+    const Tint tint = rgb_tint(raw_.parts[raw_.at(centre)->part].value);
+    for (const int x : {-2, 0, 2})
+      for (const int y : {-2, 0, 2})
+        if (const Stretch* near = raw_.at({centre[0] + x, centre[1] + y, centre[2]});
+            near != nullptr && distance(tint, rgb_tint(raw_.parts[near->part].value)) > 2 * lossy_shift)
+          return false;
+    return true;
   }
 
   void gather_neighbours(int column, std::size_t row, int reach) {

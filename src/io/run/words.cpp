@@ -58,6 +58,8 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
     // An abbreviation is nearer than its missing letters say.
     if (unknown.size() >= 3 && word.find(unknown) != std::string::npos)
       distance = std::min<std::size_t>(distance, 1);
+    if (unknown.size() > 4 && word.starts_with(unknown.substr(0, 4)))
+      distance = std::min(distance, std::size_t{2});
     if (distance < least && distance < unknown.size()) {
       least = distance;
       nearest = &word;
