@@ -6,5 +6,7 @@ target_include_directories(voltgrid PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE
 target_link_libraries(voltgrid PRIVATE Kokkos::kokkos)
 
 add_subdirectory(grid)
+add_subdirectory(solver)
+add_subdirectory(physics)
 add_subdirectory(io)
 add_subdirectory(cli)

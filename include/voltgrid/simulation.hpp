@@ -55,7 +55,8 @@ class Simulation {
   Convergence solve_unit(std::size_t electrode, const Progress& progress = {});
 
   /// Runs solve_unit() for every electrode. `solved` is called after each, while its potential can be read;
-  /// it should throw if that solve did not converge. Conductors that meet are an InputError, before any solve.
+  /// it should throw if that solve did not converge. Conductors that meet are an InputError, before any
+  /// solve.
   Capacitance capacitance(const std::function<void(std::size_t, const Convergence&)>& solved,
                           const Progress& progress = {});
 

@@ -73,11 +73,11 @@ std::string in_words(std::size_t bytes) {
 
 std::size_t free_host_memory() {
   const auto available = number_in("/proc/meminfo", "MemAvailable:");
-  return std::min(
-      {available ? *available * 1024 : unlimited, free_address_space(),
-       free_in_cgroup({"0::/", "/sys/fs/cgroup", "memory.max", "memory.current", "active_file", "inactive_file"}),
-       free_in_cgroup({":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
-                       "total_active_file", "total_inactive_file"})});
+  return std::min({available ? *available * 1024 : unlimited, free_address_space(),
+                   free_in_cgroup({"0::/", "/sys/fs/cgroup", "memory.max", "memory.current", "active_file",
+                                   "inactive_file"}),
+                   free_in_cgroup({":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes",
+                                   "memory.usage_in_bytes", "total_active_file", "total_inactive_file"})});
 }
 
 void require_memory(const std::string& what, std::size_t need, std::size_t free, const std::string& where) {

@@ -1,0 +1,133 @@
+// Finds the distinct runs of a grid, so that a Table computes and stores each once.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "grid/launch.hpp"
+#include "grid/table.hpp"
+#include "grid/workspace.hpp"
+
+namespace voltgrid::grid {
+
+/// Everything that a run's coefficients depend on. Runs with equal keys share a slot.
+template <int N>
+struct Key {
+  std::uint32_t word[N];
+
+  /// Multilinear, so that the products do not wait for each other.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t hash() const {
+    std::uint64_t sum = 0;
+    std::uint32_t factor = 0x9e3779b9U;
+    VOLTGRID_UNROLL
+    for (int i = 0; i < N; ++i) {
+      factor = (factor ^ (factor >> 15)) * 0x2c1b3c6dU + 0x297a2d39U;
+      sum += std::uint64_t{word[i]} * factor;
+    }
+    return ((sum ^ (sum >> 29)) * 0xbf58476d1ce4e5b9ULL) >> 32;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool equals(const Key& other) const {
+    std::uint32_t difference = 0;
+    VOLTGRID_UNROLL
+    for (int i = 0; i < N; ++i) difference |= word[i] ^ other.word[i];
+    return difference == 0;
+  }
+};
+
+/// The slots of a Table. Which run gets which number varies, but no result depends on that.
+struct Catalog {
+  /// Below this many runs, searching costs more than it saves.
+  static constexpr Index fewest_shared = on_gpu ? 40000 : 256;
+
+  Layout layout;
+  int* slots = nullptr;
+  std::uint32_t* examples = nullptr;  ///< The number of one run of each slot, from slot 1.
+  int count = 0;                      ///< Without slot 0.
+
+  Catalog() = default;
+  /// At first every run has a slot of its own.
+  Catalog(Workspace& workspace, const Layout& box);
+
+  template <class T, int N>
+  Table<T, N> table(Workspace& workspace, Buffer<T>& pool) const {
+    return {slots, workspace.reserve(pool, (count + 1) * Table<T, N>::slot_size)};
+  }
+};
+
+namespace detail {
+
+/// Open addressing. The first run to claim a key takes a new slot; the others note where that run is.
+template <class KeyOf>
+struct Claim {
+  Catalog catalog;
+  KeyOf key_of;
+  std::uint32_t* owners;
+  std::uint32_t mask;
+  std::uint32_t stride;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index i) const {
+    const std::uint32_t run = static_cast<std::uint32_t>(i) * stride;
+    const Cell cell = catalog.layout.pack(run, run_length);
+    const auto key = key_of(cell);
+    int& slot = catalog.slots[cell.at / run_length];
+    for (std::uint32_t place = key.hash() & mask;; place = (place + 1) & mask) {
+      std::uint32_t owner = Kokkos::atomic_load(owners + place);
+      if (owner == 0) owner = Kokkos::atomic_compare_exchange(owners + place, 0U, run + 1);
+      if (owner == 0) {
+        const std::uint32_t number = Kokkos::atomic_fetch_add(owners + mask + 1, 1U);
+        catalog.examples[number] = run;
+        slot = static_cast<int>(number) + 1;
+      }
+      if (owner == 0 || owner == run + 1) return;
+      const Cell other = catalog.layout.pack(owner - 1, run_length);
+      if (key.equals(key_of(other))) {
+        slot = -static_cast<int>(other.at / run_length);
+        return;
+      }
+    }
+  }
+};
+
+void follow_claims(const Space& space, const Catalog& catalog);
+
+template <int W, class Kernel>
+struct PerEntry {
+  Catalog catalog;
+  Kernel kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index i) const {
+    const int number = static_cast<int>(i / (run_length / W)), shift = i % (run_length / W) * W;
+    Cell cell = catalog.layout.pack(catalog.examples[number], run_length);
+    cell.x += shift;
+    cell.at += shift;
+    kernel(number + 1, cell);
+  }
+};
+
+}  // namespace detail
+
+/// Gives one slot to all the runs for which key_of(first cell) is the same.
+template <class KeyOf>
+void classify(Workspace& workspace, Catalog& catalog, const KeyOf& key_of) {
+  const Index runs = catalog.layout.runs();
+  if (runs < Catalog::fewest_shared) return;
+  const std::uint32_t size = std::bit_ceil(static_cast<std::uint32_t>(runs + runs / 4));
+  auto* owners = workspace.scratch<std::uint32_t>(Index{size} + 1);  // The last counts the slots.
+  workspace.clear(owners, (std::size_t{size} + 1) * sizeof(std::uint32_t));
+  // A sample claims the commonest keys first, or all of a GPU's threads would fight for the same place.
+  for (const std::uint32_t stride : {251U, 1U})
+    for_each_index(workspace.space, "voltgrid::grid::claim_slots", runs / stride,
+                   detail::Claim<KeyOf>{catalog, key_of, owners, size - 1, stride});
+  detail::follow_claims(workspace.space, catalog);
+  workspace.copy_out(&catalog.count, owners + size, sizeof catalog.count);
+}
+
+/// Calls kernel(slot, Cell) for every pack of one run of each slot, padding included.
+template <int W, class Kernel>
+void for_each_entry(const Space& space, const char* label, const Catalog& catalog, const Kernel& kernel) {
+  for_each_index(space, label, Index{catalog.count} * (run_length / W),
+                 detail::PerEntry<W, Kernel>{catalog, kernel});
+}
+
+}  // namespace voltgrid::grid

@@ -1,0 +1,105 @@
+#include "physics/fields.hpp"
+
+#include <cmath>
+
+#include "physics/solution.hpp"
+#include "physics/window.hpp"
+#include "solver/equations.hpp"
+
+namespace voltgrid::physics {
+namespace {
+
+using solver::with_dimensions;
+
+struct Totals {
+  double energy, largest_square;
+  Cell place;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Totals none() { return {0, -1, {0, 0, 0, 0}}; }
+  KOKKOS_FORCEINLINE_FUNCTION Totals total() const { return *this; }
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Totals& other) {
+    energy += other.energy;
+    if (other.largest_square < largest_square) return;
+    if (other.largest_square > largest_square || other.place.at < place.at) place = other.place;
+    largest_square = other.largest_square;
+  }
+};
+
+template <int D>
+Totals totals_of(const grid::Space& space, const Solution<D>& solution) {
+  return grid::reduce<1, Totals>(
+      space, "voltgrid::physics::field_totals", solution.mesh.layout, KOKKOS_LAMBDA(const Cell& cell) {
+        const auto local = solution.local(cell);
+        return Totals{local.energy, local.field.dot(local.field), cell};
+      });
+}
+
+template <int D>
+void write_field(const grid::Space& space, const Solution<D>& solution, const Window& window, double* field) {
+  const double per_metre = 1 / solution.mesh.metres;
+  grid::for_each<1>(
+      space, "voltgrid::physics::read_field", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
+        const Vector value = solution.local(window.in_whole(cell)).field;
+        for (int axis = 0; axis < D; ++axis) field[window.packed(cell) * D + axis] = value[axis] * per_metre;
+      });
+}
+
+template <int D>
+void write_potential(const grid::Space& space, const Solution<D>& solution, const Window& window,
+                     double* potential) {
+  grid::for_each<1>(
+      space, "voltgrid::physics::read_potential", window.layout,
+      KOKKOS_LAMBDA(const Cell& cell) { potential[window.packed(cell)] = solution.potential(cell); });
+}
+
+void write_regions(const grid::Space& space, const Region* labels, const Window& window, Region* regions) {
+  grid::for_each<1>(
+      space, "voltgrid::physics::read_regions", window.layout,
+      KOKKOS_LAMBDA(const Cell& cell) { regions[window.packed(cell)] = Medium::region_of(labels[cell.at]); });
+}
+
+Window window_of(const Model& model, Layers layers, std::size_t size, int per_cell) {
+  const grid::Layout& layout = model.layout();
+  const Window window(layout, layers);
+  if (layers.first < 0 || layers.count < 1 ||
+      layers.count > layout.cells[layout.dimensions - 1] - layers.first)
+    throw InputError("the layers to read are not all in the grid");
+  if (static_cast<Index>(size) != window.layout.count() * per_cell)
+    throw InputError("the array to read into does not have the size of those layers");
+  return window;
+}
+
+}  // namespace
+
+FieldTotals field_totals(const Model& model, const double* x) {
+  const Mesh& mesh = model.medium.mesh;
+  const Totals totals = with_dimensions(
+      mesh.layout, [&]<int D>() { return totals_of(model.workspace.space, Solution<D>(model, x)); });
+  return {totals.energy * mesh.farads(), std::sqrt(totals.largest_square) / mesh.metres,
+          mesh.to_metres(mesh.centre(totals.place))};
+}
+
+void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential) {
+  const Window window = window_of(model, layers, potential.size(), 1);
+  model.workspace.fetch(potential, [&](double* out) {
+    with_dimensions(model.layout(), [&]<int D>() {
+      write_potential(model.workspace.space, Solution<D>(model, x), window, out);
+    });
+  });
+}
+
+void read_field(const Model& model, const double* x, Layers layers, std::span<double> field) {
+  const Window window = window_of(model, layers, field.size(), model.layout().dimensions);
+  model.workspace.fetch(field, [&](double* out) {
+    with_dimensions(model.layout(),
+                    [&]<int D>() { write_field(model.workspace.space, Solution<D>(model, x), window, out); });
+  });
+}
+
+void read_regions(const Model& model, Layers layers, std::span<Region> regions) {
+  const Window window = window_of(model, layers, regions.size(), 1);
+  model.workspace.fetch(
+      regions, [&](Region* out) { write_regions(model.workspace.space, model.medium.labels, window, out); });
+}
+
+}  // namespace voltgrid::physics

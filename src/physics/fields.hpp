@@ -1,0 +1,25 @@
+// What follows from a solution x, in SI units.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/model.hpp"
+#include "voltgrid/simulation.hpp"
+
+namespace voltgrid::physics {
+
+struct FieldTotals {
+  double energy, largest;
+  Point place;  ///< Of the first cell with the largest field.
+};
+
+FieldTotals field_totals(const Model& model, const double* x);
+
+void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential);
+void read_field(const Model& model, const double* x, Layers layers, std::span<double> field);
+void read_regions(const Model& model, Layers layers, std::span<Region> regions);
+
+std::vector<Sample> probe(const Model& model, const double* x, std::span<const Point> points);
+
+}  // namespace voltgrid::physics

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/level.hpp"
+#include "solver/system.hpp"
+
+namespace voltgrid::solver {
+
+/// The levels of black-box multigrid (Dendy, 1982), from the system's own grid down to one cell.
+template <int D, class Real>
+struct Hierarchy {
+  /// Takes the memory that depends only on the grid.
+  Hierarchy(grid::Workspace& workspace, const Layout& finest, std::array<double, 3> spacing);
+
+  /// Computes every level's interpolation and operator.
+  void set_up(grid::Workspace& workspace, const System& system);
+
+  std::vector<Level<Real>> levels;
+};
+
+}  // namespace voltgrid::solver

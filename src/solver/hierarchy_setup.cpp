@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <limits>
+#include <numbers>
+
+#include "solver/hierarchy.hpp"
+#include "solver/setup_kernels.hpp"
+
+namespace voltgrid::solver {
+namespace {
+
+/// Point smoothing fails on flat cells, so only their short axes are halved until they are near square.
+Coarsening choose_coarsening(const Layout& fine, const std::array<double, 3>& spacing) {
+  double shortest = std::numeric_limits<double>::infinity();
+  for (int axis = 0; axis < 3; ++axis)
+    if (fine.cells[axis] > 1) shortest = std::min(shortest, spacing[axis]);
+  Coarsening step{fine};
+  for (int axis = 0; axis < 3; ++axis)
+    step.halved[axis] = fine.cells[axis] > 1 && spacing[axis] <= std::numbers::sqrt2 * shortest;
+  return step;
+}
+
+template <class S, class Real>
+void coarsen(grid::Workspace& workspace, const Level<Real>& fine, Level<Real>& coarse) {
+  constexpr int dimensions = S::dimensions, width = grid::narrow_lanes<Real>;
+  using B = Box<dimensions>;
+  const Coarsening& step = coarse.from_finer;
+  const auto fine_table = fine.template table<S>();
+
+  classify(workspace, coarse.weight_slots, SlotsAround<dimensions>{coarse.layout, step, fine_table.slots});
+  const auto weights = coarse.weight_slots.template table<Real, B::points>(workspace, coarse.weight_pool);
+  grid::for_each_entry<width>(workspace.space, "voltgrid::solver::interpolate", coarse.weight_slots,
+                              Interpolate<S, Real>{step, fine_table, weights});
+
+  classify(workspace, coarse.operator_slots,
+           SlotsAround<dimensions>{coarse.layout, Coarsening{coarse.layout}, weights.slots});
+  const auto table =
+      coarse.operator_slots.template table<Real, B::points + 2>(workspace, coarse.operator_pool);
+  grid::for_each_entry<width>(workspace.space, "voltgrid::solver::galerkin", coarse.operator_slots,
+                              Galerkin<S, Real>{coarse.layout, step, fine_table, weights, table});
+}
+
+}  // namespace
+
+template <int D, class Real>
+Hierarchy<D, Real>::Hierarchy(grid::Workspace& workspace, const Layout& finest,
+                              std::array<double, 3> spacing) {
+  levels.emplace_back().layout = finest;
+  while (levels.back().layout.count() > 1) {
+    const Coarsening step = choose_coarsening(levels.back().layout, spacing);
+    std::array<int, 3> cells{};
+    for (int axis = 0; axis < 3; ++axis) {
+      cells[axis] = step.halved[axis] ? (step.fine.cells[axis] + 1) / 2 : step.fine.cells[axis];
+      if (step.halved[axis]) spacing[axis] *= 2;
+    }
+    Level<Real>& level = levels.emplace_back();
+    level.layout = Layout(D, cells, std::to_array(finest.periodic));
+    level.from_finer = step;
+    level.operator_slots = grid::Catalog(workspace, level.layout);
+    level.weight_slots = grid::Catalog(workspace, level.layout);
+  }
+  for (Level<Real>& level : levels)
+    for (Real** field : {&level.rhs, &level.work[0], &level.work[1]})
+      *field = workspace.take<Real>(level.layout.size());
+}
+
+template <int D, class Real>
+void Hierarchy<D, Real>::set_up(grid::Workspace& workspace, const System& system) {
+  Level<Real>& finest = levels.front();
+  finest.operator_slots = system.catalog;
+  using Round = RoundOperator<D, Real>;
+  grid::for_each_entry<Round::width>(
+      workspace.space, "voltgrid::solver::round_operator", system.catalog,
+      Round{{system.catalog.slots, system.stand_in != nullptr ? system.stand_in : system.exact},
+            system.catalog.table<Real, Star<D>::points + 2>(workspace, finest.operator_pool)});
+  if (levels.size() > 1) coarsen<Star<D>>(workspace, finest, levels[1]);
+  for (std::size_t i = 2; i < levels.size(); ++i) coarsen<Box<D>>(workspace, levels[i - 1], levels[i]);
+}
+
+template struct Hierarchy<2, float>;
+template struct Hierarchy<3, float>;
+template struct Hierarchy<2, double>;
+template struct Hierarchy<3, double>;
+
+}  // namespace voltgrid::solver

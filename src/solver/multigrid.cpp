@@ -1,0 +1,165 @@
+#include "solver/multigrid.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "solver/cycle_kernels.hpp"
+#include "solver/program.hpp"
+
+namespace voltgrid::solver {
+namespace {
+
+double env(const char* name, double otherwise) {
+  const char* v = getenv(name);
+  return v ? atof(v) : otherwise;
+}
+/// The smoother damps the eigenvalues of D^-1 A between this and 1.
+const double smoothed_from = env("VG_LO", 0.2);
+
+/// The strong cycle repeats the cycle of the first level with at most this share of the cells, under a
+/// Chebyshev recurrence for eigenvalues from `repeated_from` to 1.
+const double repeated_share = 1.0 / env("VG_SHARE", 50), repeated_from = env("VG_FROM", 0.02);
+const int strong_repeats = env("VG_REP", 6);
+
+/// The weight of sweep k of a Chebyshev smoother: one over a root, with large and small ones alternating.
+double sweep_weight(int k, int degree) {
+  const int root = k % 2 == 0 ? k / 2 : degree - 1 - k / 2;
+  return 2 / (1 + smoothed_from + (1 - smoothed_from) * std::cos(std::numbers::pi * (root + 0.5) / degree));
+}
+
+}  // namespace
+
+/// The cycle, written down once as kernels. Each function returns the array that will hold its result.
+template <int D, class Real>
+struct Multigrid<D, Real>::Recording {
+  Recording(Multigrid& owner, bool is_strong)
+      : workspace(owner.workspace_),
+        levels(owner.hierarchy_.levels),
+        options(owner.options_),
+        strong(is_strong) {}
+
+  Real* cycle(std::size_t i) {
+    Level<Real>& level = levels[i];
+    if (i + 1 == levels.size()) return level.rhs;  // One cell, where A = D.
+    Level<Real>& coarse = levels[i + 1];
+    const auto weights = coarse.template weights<D>();
+
+    Real* u = smooth_from_zero(i);
+    Real* residual = relax(i, u, other(i, u), 0, 1, 1, true);
+    add(Restrict<D, Real>{coarse.layout, coarse.from_finer, weights, coarse.template table<Box<D>>(),
+                          residual, coarse.rhs},
+        coarse.layout, coarse.rhs);
+    const Real* correction = solve_coarse(i + 1);
+    add(Prolong<D, Real>{coarse.layout, coarse.from_finer, weights, correction, u}, level.layout, u);
+    return smooth(i, u, 0);
+  }
+
+  Real* solve_coarse(std::size_t i) {
+    const auto share = [&](std::size_t of) {
+      return static_cast<double>(levels[of].layout.count()) / static_cast<double>(levels[0].layout.count());
+    };
+    if (i + 1 == levels.size()) return cycle(i);
+    // Two visits to a level that is only half the size, or tiny, would cost more than they give.
+    if (options.cycle == Cycle::W && share(i) < 0.4 * share(i - 1) && levels[i].layout.count() > 64)
+      return repeat(i, 2, 1);
+    if (strong && share(i) <= repeated_share && share(i - 1) > repeated_share)
+      return repeat(i, strong_repeats, repeated_from);
+    return cycle(i);
+  }
+
+  /// Chebyshev iteration, preconditioned by the level's cycle, for eigenvalues in [lowest, 1].
+  Real* repeat(std::size_t i, int count, double lowest) {
+    Level<Real>& level = levels[i];
+    Real* step = workspace.reserve(level.repeat_work[0], level.layout.size());
+    Real* sum = workspace.reserve(level.repeat_work[1], level.layout.size());
+    const double centre = (1 + lowest) / 2, radius = (1 - lowest) / 2;
+    double b = 1 / centre;
+    for (int k = 0; k < count; ++k) {
+      if (k > 0) {
+        relax(i, step, level.rhs, 0, 1, 1);
+        b = 1 / (centre - radius * radius * b / (k == 1 ? 2 : 4));
+      }
+      const Real* correction = cycle(i);
+      add(Accumulate<Real>{level.layout, correction, step, sum, Real(centre * b - 1), Real(b), k == 0},
+          level.layout, k + 1 < count ? step : sum);
+    }
+    return sum;
+  }
+
+  /// From zero, the first two sweeps are one polynomial in A applied to the right-hand side.
+  Real* smooth_from_zero(std::size_t i) {
+    const int degree = options.smoother_degree;
+    const double first = sweep_weight(0, degree), second = degree > 1 ? sweep_weight(1, degree) : 0;
+    return smooth(i, relax(i, levels[i].rhs, levels[i].work[0], 0, first + second, first * second), 2);
+  }
+
+  Real* smooth(std::size_t i, Real* u, int first_sweep) {
+    for (int k = first_sweep; k < options.smoother_degree; ++k) {
+      const double weight = sweep_weight(k, options.smoother_degree);
+      u = relax(i, u, other(i, u), 1, weight, weight);
+    }
+    return u;
+  }
+
+  Real* relax(std::size_t i, const Real* u, Real* out, double a, double b, double c, bool unscaled = false) {
+    const Level<Real>& level = levels[i];
+    const auto with = [&]<class S>(S) {
+      add(Relax<S, Real>{level.layout, level.template table<S>(), u, level.rhs, out, Real(a), Real(b),
+                         Real(c), unscaled},
+          level.layout, out);
+    };
+    i == 0 ? with(Star<D>{}) : with(Box<D>{});
+    return out;
+  }
+
+  Real* other(std::size_t i, const Real* u) const { return levels[i].work[u == levels[i].work[0] ? 1 : 0]; }
+
+  template <class Kernel>
+  void add(const Kernel& kernel, const Layout& layout, Real* written) {
+    program.add(kernel);
+    if (layout.wraps()) program.add(grid::FillGhosts<Real>(layout, written));
+  }
+
+  grid::Workspace& workspace;
+  std::vector<Level<Real>>& levels;
+  const SolverOptions& options;
+  bool strong;
+  Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>, Accumulate<Real>,
+          grid::FillGhosts<Real>>
+      program;
+  Real* result = nullptr;
+};
+
+template <int D, class Real>
+Multigrid<D, Real>::Multigrid(grid::Workspace& workspace, const System& system, const SolverOptions& options)
+    : workspace_(workspace),
+      options_(options),
+      hierarchy_(workspace, system.layout(), system.spacing),
+      plain_(std::make_unique<Recording>(*this, false)),
+      strong_(std::make_unique<Recording>(*this, true)) {}
+
+template <int D, class Real>
+Multigrid<D, Real>::~Multigrid() = default;
+
+template <int D, class Real>
+void Multigrid<D, Real>::set_up(const System& system) {
+  hierarchy_.set_up(workspace_, system);
+  plain_->program.clear();
+  strong_->program.clear();
+}
+
+template <int D, class Real>
+Real* Multigrid<D, Real>::cycle(bool strong) {
+  Recording& recording = strong ? *strong_ : *plain_;
+  if (recording.program.empty()) recording.result = recording.cycle(0);
+  recording.program.run(workspace_);
+  return recording.result;
+}
+
+template class Multigrid<2, float>;
+template class Multigrid<3, float>;
+template class Multigrid<2, double>;
+template class Multigrid<3, double>;
+
+}  // namespace voltgrid::solver
