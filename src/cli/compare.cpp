@@ -23,6 +23,7 @@ void compare(const CompareArguments& arguments) {
   std::vector<std::filesystem::path> inputs;
   const auto read = [&](const std::vector<std::filesystem::path>& paths) {
     std::vector<Results> all;
+    all.reserve(paths.size());
     for (const auto& path : paths) all.push_back(read_results(inputs.emplace_back(path)));
     return all;
   };
