@@ -25,7 +25,7 @@ Picture drawing() {
 
 Values blobs_in(const std::filesystem::path& file) {
   const Blobs blobs = find_blobs(read_picture(file));
-  CHECK(blobs.doubts.grey_areas + blobs.doubts.mostly_white + blobs.doubts.specks == "");
+  CHECK((blobs.doubts.grey_areas + blobs.doubts.mostly_white + blobs.doubts.specks).empty());
   return values_of(blobs.partition);
 }
 

@@ -15,7 +15,7 @@ void check_refusals(const std::string& start, const std::string& end,
                     const std::vector<std::array<std::string, 2>>& faults) {
   for (const auto& fault : faults) {
     INFO(fault[0]);
-    CHECK_THAT(refusal([&] { return run_of(start + "\n" + fault[0] + end); }),
+    CHECK_THAT(refusal([&] { return run_of((start + "\n").append(fault[0]).append(end)); }),
                ContainsSubstring("runs/lens.json, line 2: ") && ContainsSubstring(fault[1]));
   }
 }
@@ -196,7 +196,7 @@ TEST_CASE("A fault in an entry gives its place and the cure") {
 TEST_CASE("A fault in a shape gives its place and the cure") {
   std::string nested = R"({"type": "circle", "center": [0, 0], "radius": 1})";
   for (int depth = 0; depth < max_shape_depth; ++depth)
-    nested = R"({"type": "union", "shapes": [)" + nested + "]}";
+    nested.insert(0, R"({"type": "union", "shapes": [)").append("]}");
   check_refusals(
       R"({"geometry": {"cells": [9, 9]}, "dielectrics": [{"permittivity": 2,)", "}]}",
       {{R"("blob": 1)", "needs a picture"},

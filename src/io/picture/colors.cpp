@@ -15,8 +15,8 @@ std::string color_text(std::int64_t rgb) { return fmt::format("#{:06x}", rgb); }
 std::optional<std::int64_t> parse_color(std::string_view text) {
   if (text.starts_with('#')) text.remove_prefix(1);
   std::uint32_t rgb = 0;
-  if (text.size() != 6 || std::from_chars(text.data(), text.data() + 6, rgb, 16).ptr != text.data() + 6)
-    return std::nullopt;
+  const char* const end = text.data() + text.size();
+  if (text.size() != 6 || std::from_chars(&text.front(), end, rgb, 16).ptr != end) return std::nullopt;
   return rgb;
 }
 

@@ -40,6 +40,13 @@ std::int64_t saturated(std::int64_t rgb) {
   return rgb;
 }
 
+/// Equals stay in reading order.
+template <class Key>
+void sort_downwards(std::vector<std::uint32_t>& shades, Key key) {
+  std::ranges::sort(
+      shades, [&](std::uint32_t a, std::uint32_t b) { return std::pair(key(b), a) < std::pair(key(a), b); });
+}
+
 class Palette {
  public:
   Palette(const Picture& picture, const Partition& raw)
@@ -51,16 +58,14 @@ class Palette {
     is_smooth_ = picture_.lossy || open.size() >= shades_when_smooth;
 
     // In a lossy picture, the commonest flat shade of an area stands for it.
-    std::ranges::stable_sort(open, std::greater{},
-                             [&](std::uint32_t shade) { return shades_[shade].pixels; });
+    sort_downwards(open, [&](std::uint32_t shade) { return shades_[shade].pixels; });
     for (const std::uint32_t shade : open)
       if (shades_[shade].is_flat && !explain(shade, false)) adopt_thin(shade);
     std::erase_if(open, [&](std::uint32_t shade) { return shades_[shade].is_flat; });
 
     // A thin line's own colour is farther from all others than its blends are.
     for (const std::uint32_t shade : open) shades_[shade].remoteness = nearest(shade).second;
-    std::ranges::stable_sort(open, std::greater{},
-                             [&](std::uint32_t shade) { return shades_[shade].remoteness; });
+    sort_downwards(open, [&](std::uint32_t shade) { return shades_[shade].remoteness; });
     for (const std::uint32_t shade : open)
       if (!explain(shade, is_smooth_)) adopt_thin(shade);
     return assemble();

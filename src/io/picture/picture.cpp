@@ -39,7 +39,7 @@ constexpr std::array<Format, 15> formats{{{"\x89PNG", decode_png},
 
 const Format* format_of(const InputFile& file) {
   const std::string start = file.read(user_block + hdf5_signature.size());
-  std::rewind(file.stream());
+  if (std::fseek(file.stream(), 0, SEEK_SET) != 0) file.refuse("it is a pipe; save the picture as a file");
   for (const Format& format : formats)
     if (start.size() > format.offset &&
         std::string_view(start).substr(format.offset).starts_with(format.signature))

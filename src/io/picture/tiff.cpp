@@ -171,8 +171,8 @@ class TiffReader {
           for (std::size_t row = 0; row < rows; ++row) {
             const Stored* from = &block[row * width * step + (planes ? 0 : channel)];
             T* to = &samples[page + (top + row) * length + left * channels + channel];
-            // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers.
             for (std::size_t column = 0; column < columns; ++column)
+              // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers.
               to[column * channels] = from[column * step];
           }
         }

@@ -56,7 +56,7 @@ class Names {
 
 SolverOptions read_solver(const Node& node) {
   if (node.has("iterations") && node.has("max_iterations"))
-    node.refuse("has \"iterations\" and \"max_iterations\"; keep only one");
+    node.refuse(R"(has "iterations" and "max_iterations"; keep only one)");
   SolverOptions solver;
   solver.method = meaning<Method>(node["method"], {{"multigrid", Method::Multigrid},
                                                    {"jacobi", Method::Jacobi},

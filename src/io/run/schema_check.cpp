@@ -34,6 +34,7 @@ const std::string& text_of(const Json& value) { return value.get_ref<const std::
 
 const Json& resolved(const Json& rule) {
   const Json& reference = keyword(rule, "$ref");
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every rule is part of the static schema.
   if (reference.is_null()) return rule;
   return schema()["$defs"][text_of(reference).substr(text_of(reference).rfind('/') + 1)];
 }

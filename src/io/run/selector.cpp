@@ -25,7 +25,7 @@ Box read_box(const Node& node, Space& space, bool is_metal) {
 
 Cylinder read_cylinder(const Node& node, Space& space) {
   const Cylinder cylinder{space.point(node["from"]), space.point(node["to"]), space.length(node["radius"])};
-  if (cylinder.from == cylinder.to) node.refuse("the cylinder has no length; move \"to\" away from \"from\"");
+  if (cylinder.from == cylinder.to) node.refuse(R"(the cylinder has no length; move "to" away from "from")");
   return cylinder;
 }
 
