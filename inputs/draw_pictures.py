@@ -14,16 +14,16 @@ def disc(draw: ImageDraw.ImageDraw, x: float, y: float, radius: float, fill: int
 
 
 def electrodes() -> Image.Image:
-    """A needle on a plate (blob 1), facing two rods, an arc of wires and a row of strips."""
+    """An emitter tip on a plate (blob 1), facing an aperture, an arc of wires and a row of strips."""
     image = Image.new("1", (3000, 3000))
     draw = ImageDraw.Draw(image)
     draw.rounded_rectangle((500, 380, 2499, 500), 60, fill=1)
-    draw.polygon([(1410, 480), (1589, 480), (1589, 1150), (1500, 1800), (1499, 1800), (1410, 1150)], fill=1)
-    for x in (640, 2360):
-        disc(draw, x, 1250, 150)
-    for step in range(-4, 5):
-        angle = math.radians(19 * step)
-        disc(draw, 1500 + 760 * math.sin(angle), 1700 + 760 * math.cos(angle), 14)
+    draw.polygon([(1200, 480), (1799, 480), (1500, 1800), (1499, 1800)], fill=1)
+    for left in (150, 2250):
+        draw.rounded_rectangle((left, 1150, left + 599, 1229), 39, fill=1)
+    for step in range(-5, 6):
+        angle = math.radians(18 * step)
+        disc(draw, 1500 + 900 * math.sin(angle), 1680 + 900 * math.cos(angle), 14)
     for left in range(330, 2700, 480):
         draw.rectangle((left, 2790, left + 419, 2829), fill=1)
     return image

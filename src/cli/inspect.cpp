@@ -90,15 +90,22 @@ std::string starter_run(const Reading& reading, const InspectArguments& argument
     else
       electrodes.push_back(fmt::format(R"({{{}, "voltage": {}}})", entry, electrodes.empty() ? 1 : 0));
   }
+  // The result's default name would be that of a volume named like the run file.
+  const fs::path name = run_file.filename();
+  std::string output;
+  if (beside(name, ".h5") == fs::path(arguments.picture).filename())
+    output =
+        fmt::format(",\n  \"output\": {{\"file\": {}}}", json_string(beside(name, ".result.h5").string()));
   return fmt::format(R"({{
   "geometry": {{{}}},
   "length_unit": "mm",
   "electrodes": {},
   "dielectrics": {},
-  "boundary": "grounded"
+  "boundary": "grounded"{}
 }}
 )",
-                     geometry_text(arguments, run_file), list_text(electrodes), list_text(dielectrics));
+                     geometry_text(arguments, run_file), list_text(electrodes), list_text(dielectrics),
+                     output);
 }
 
 std::string numbered_picture(const Reading& reading, int page, std::string title) {

@@ -1,0 +1,1 @@
+voltgrid_add_pytest(cli)
