@@ -140,7 +140,7 @@ TEST_CASE("an output goes through a link, but never onto an input") {
 
 TEST_CASE("text in a CSV stays text and numbers keep their digits") {
   io::Csv csv;
-  csv.text("plain").text("a,\"b\"").text("=1+1").text(" -x").text("@a\nb").text("a=b").empty();
+  csv.text("plain").text("a,\"b\"").text("=1+1").text(" -x").text("@a\nb").text("a=b").blank();
   csv.number(-0.1).number(1.0 / 3).end_row();
   CHECK(csv.str() == "plain,\"a,\"\"b\"\"\",'=1+1,' -x,\"'@a\nb\",a=b,,-0.1,0.3333333333333333\n");
 }

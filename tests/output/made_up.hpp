@@ -11,7 +11,7 @@ using Cell = std::array<int, 3>;
 
 /// A reader of `value(cell, component)`.
 template <class T>
-io::LayerReader<T> reader_of(const Domain& domain, int components, std::function<T(Cell, int)> value) {
+io::LayerReader<T> reader_of(const Domain& domain, int components, const std::function<T(Cell, int)>& value) {
   return [=](Layers layers, std::span<T> values) {
     const int nx = domain.cells[0], ny = domain.cells[1];
     for (std::size_t i = 0; i < values.size(); ++i) {

@@ -38,7 +38,7 @@ class Window {
 
   [[nodiscard]] double at(int x, int dy = 0) const { return rows_[1 + dy][x + 1]; }
   [[nodiscard]] double highest_around(int x) const {
-    return std::max(std::max(at(x - 1), at(x + 1)), std::max(at(x, -1), at(x, 1)));
+    return std::max({at(x - 1), at(x + 1), at(x, -1), at(x, 1)});
   }
   /// Per pixel.
   [[nodiscard]] double slope(int x) const {

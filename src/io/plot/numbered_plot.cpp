@@ -89,7 +89,7 @@ Figure draw_numbered(const io::Partition& partition, std::span<const PartStyle> 
   std::vector<std::size_t> order;
   for (std::size_t part = 0; part < seen.size(); ++part)
     if (seen[part].pixels > 0 && !styles[part].label.empty()) order.push_back(part);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t part) { return seen[part].pixels; });
+  std::ranges::sort(order, {}, [&](std::size_t part) { return std::pair(-seen[part].pixels, part); });
   order.resize(std::min(order.size(), most_labels_tried));
 
   const double magnification = figure.area.width / width * figure.area.height / height;

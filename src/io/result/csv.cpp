@@ -8,14 +8,14 @@
 
 namespace voltgrid::io {
 
-Csv& Csv::empty() {
+Csv& Csv::blank() {
   if (row_started_) text_ += ',';
   row_started_ = true;
   return *this;
 }
 
 Csv& Csv::text(std::string_view text) {
-  empty();
+  blank();
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   const bool formula = first != std::string_view::npos && text.find_first_of("=+-@") == first;
   // Spreadsheets in many languages split at semicolons.
@@ -28,7 +28,7 @@ Csv& Csv::text(std::string_view text) {
 }
 
 Csv& Csv::number(double number) {
-  empty();
+  blank();
   fmt::format_to(std::back_inserter(text_), "{}", number);
   return *this;
 }

@@ -16,7 +16,7 @@ class Csv {
   Csv& text(std::string_view text);
   /// With the digits that give the same double back.
   Csv& number(double number);
-  Csv& empty();
+  Csv& blank();
   void end_row();
 
   [[nodiscard]] const std::string& str() const { return text_; }

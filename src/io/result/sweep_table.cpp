@@ -70,7 +70,7 @@ std::string SweepTable::csv() const {
     csv.text(row.converged);
     std::vector<std::optional<double>> cells(columns_.size());
     for (const auto& [column, value] : row.figures) cells[column] = value;
-    for (const auto& cell : cells) cell ? csv.number(*cell) : csv.empty();
+    for (const auto& cell : cells) cell ? csv.number(*cell) : csv.blank();
     csv.text(row.status).text(row.file).text(row.message).end_row();
   }
   return csv.str();
