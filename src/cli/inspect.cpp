@@ -9,7 +9,7 @@
 #include "io/picture/colors.hpp"
 #include "io/picture/labels.hpp"
 #include "io/plot/numbered_plot.hpp"
-#include "io/result/summary.hpp"
+#include "io/run/parse.hpp"
 #include "voltgrid/error.hpp"
 
 namespace voltgrid::cli {

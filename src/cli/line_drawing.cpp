@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/parse_number.hpp"
 #include "io/picture/colors.hpp"
+#include "io/run/words.hpp"
 #include "voltgrid/error.hpp"
 
 namespace voltgrid::cli {
@@ -37,7 +37,7 @@ std::map<std::int64_t, double> permittivities(std::span<const std::string> argum
     const std::size_t equals = argument.find('=');
     const auto rgb = io::parse_color(argument.substr(0, equals));
     const auto value =
-        equals == std::string_view::npos ? std::nullopt : parse_number(argument.substr(equals + 1));
+        equals == std::string_view::npos ? std::nullopt : io::parse_number(argument.substr(equals + 1));
     if (!rgb || !value) refuse("write a colour and a relative permittivity, as in -d caff00=4.4");
     if (*value <= 0) refuse("a permittivity must be positive");
     if (is_conductor(*rgb)) refuse("that colour is a conductor");

@@ -5,10 +5,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
-#include "cli/parse_number.hpp"
 #include "cli/report.hpp"
 #include "io/plot/field_plot.hpp"
 #include "io/result/result_reader.hpp"
+#include "io/run/words.hpp"
 
 namespace voltgrid::cli {
 namespace {
@@ -26,7 +26,7 @@ plot::Slice parse_slice(std::string_view text, const Domain& domain, const io::L
   const int cells = domain.cells[normal];
   if (equals == std::string_view::npos) return {normal, cells / 2};
 
-  const auto position = parse_number(text.substr(equals + 1));
+  const auto position = io::parse_number(text.substr(equals + 1));
   if (!position) refuse("write the position as a number, in " + unit.name);
   const double from = domain.origin[normal] / unit.metres, size = domain.cell_size[normal] / unit.metres;
   const double index = (*position - from) / size;
@@ -41,8 +41,7 @@ io::LayerReader<double> unit_potential(const io::StoredResult& result, const std
     throw InputError("this result has no unit potentials; solve with --set output.unit_potentials=true");
   const auto found = std::ranges::find(result.electrodes, name);
   if (found == result.electrodes.end())
-    throw InputError(fmt::format("there is no electrode {}; the electrodes are {}", name,
-                                 fmt::join(result.electrodes, ", ")));
+    throw InputError("there is no electrode " + name + "; " + io::suggestion(name, result.electrodes));
   return result.unit_potentials[found - result.electrodes.begin()];
 }
 

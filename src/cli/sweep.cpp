@@ -38,12 +38,7 @@ const char* status_text(Status status) {
 class SweepRunner {
  public:
   SweepRunner(const SweepArguments& arguments, const io::Document& document)
-      : arguments_(arguments), run_file_(document.file()), sweep_(document), table_(sweep_) {
-    for (const std::string& key : sweep_.keys())
-      if (key.starts_with("execution"))
-        document.refuse("sweep", "one process keeps one device and thread count, so " + key +
-                                     " cannot be swept; run once for each with --device or --threads");
-  }
+      : arguments_(arguments), run_file_(document.file()), sweep_(document), table_(sweep_) {}
 
   void run() {
     const std::vector<std::size_t> to_solve = survey();

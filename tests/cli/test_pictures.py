@@ -78,7 +78,7 @@ def test_plot_draws_what_solve_drew_and_each_option_changes_it():
         (["--slice", "z=3,5"], "number"),
         (["--range", 2, 1], "--range"),
         (["--field", "--log", "--range", 0, 1], "above zero"),
-        (["--unit-potential", "top"], "tip, pad"),
+        (["--unit-potential", "top"], "tip"),
         (["-o", "a.pdf"], "PNG"),
     ],
 )

@@ -78,7 +78,7 @@ def test_a_sweep_that_cannot_run_leaves_the_earlier_one():
     sweep(plates(sweep={VOLTAGE: [1, 2]}))
     for run, cause in [
         (plates(), "sweep"),
-        (plates(sweep={"execution.threads": [1, 2]}), "--threads"),
+        (plates(sweep={"execution.threads": [1, 2]}), "execution"),
         (plates(sweep={VOLTAGE: [1, 2]}, boundary="nonsense"), "boundary"),
         (plates(sweep={VOLTAGE: [1, 2]}, geometry={"file": "absent.png"}), "absent.png"),
     ]:

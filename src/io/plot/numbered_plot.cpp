@@ -75,9 +75,7 @@ Figure draw_numbered(const io::Partition& partition, std::span<const PartStyle> 
   };
   std::vector<Seen> seen(partition.parts.size());
   for (int row = 0; row < extent.cells[1]; ++row) {
-    const std::size_t line = page * extent.height() + row;
-    for (std::size_t s = partition.row_starts[line]; s < partition.row_starts[line + 1]; ++s) {
-      const auto [begin, end, part] = partition.stretches[s];
+    for (const auto [begin, end, part] : partition.row(extent.row_of({0, row, page}))) {
       if (styles[part].color != ink)
         figure.canvas.fill(covered(extent, figure.area, begin, end, row), styles[part].color);
       seen[part].pixels += end - begin;

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/run/parse.hpp"
+
 namespace voltgrid::io {
 namespace {
 
@@ -55,8 +57,6 @@ std::string json_text(const Summary& summary) {
   json["notes"] = summary.notes;
   return json_text(json);
 }
-
-std::string json_text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string unit_in(const Domain& domain, const std::string& unit) {
   return domain.dimensions == 2 && !domain.axisymmetric ? unit + "/m" : unit;

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "grid/device.hpp"
-#include "io/run/document.hpp"
 #include "voltgrid/measurements.hpp"
 #include "voltgrid/problem.hpp"
 
@@ -32,9 +31,6 @@ struct Summary {
 
 /// What `solve --json` prints and the result file keeps.
 [[nodiscard]] std::string json_text(const Summary& summary);
-
-/// Bytes that are not UTF-8, as a file's name may hold, are replaced.
-[[nodiscard]] std::string json_text(const Json& json);
 
 /// "C/m" for "C" where results are per metre of depth.
 [[nodiscard]] std::string unit_in(const Domain& domain, const std::string& unit);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "io/result/csv.hpp"
-#include "io/result/summary.hpp"
+#include "io/run/parse.hpp"
 
 namespace voltgrid::io {
 namespace {
