@@ -41,4 +41,5 @@ endfunction()
 
 add_subdirectory(bench)
 add_subdirectory(input)
+add_subdirectory(cli)
 add_subdirectory(output)

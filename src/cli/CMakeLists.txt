@@ -1,4 +1,4 @@
-add_library(voltgrid_cli OBJECT
+add_executable(voltgrid_cli
   main.cpp failure.cpp job.cpp outputs.cpp progress.cpp report.cpp session.cpp
   compare.cpp inspect.cpp line.cpp line_drawing.cpp plot.cpp solve.cpp sweep.cpp)
 set_target_properties(voltgrid_cli PROPERTIES OUTPUT_NAME voltgrid)
