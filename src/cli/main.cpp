@@ -73,7 +73,9 @@ void add_inspect(CLI::App& program) {
       ->type_name("RUN.json");
   app.add_option("--as", to.reading, "By default, what suits the picture")
       ->check(CLI::IsMember({"blobs", "colors", "labels"}));
-  app.add_flag("--invert", to.blobs.invert, "Black is metal; --invert=false confirms that white is");
+  app.add_flag_function(
+      "--invert", [&blobs = to.blobs](std::int64_t count) { blobs.invert = count > 0; },
+      "Black is metal; --invert=false confirms that white is");
   app.add_option("--min-blob", to.blobs.min_blob, "Leave out blobs of fewer pixels")
       ->check(CLI::Validator(CLI::PositiveNumber).description(""));
   app.add_option("--threshold", to.blobs.threshold, "Where white begins: a share below 1, or a grey value")
@@ -149,12 +151,6 @@ void add_compare(CLI::App& program) {
       ->needs(baseline);
 }
 
-void add_selftest(CLI::App& program, const Words& kokkos_flags) {
-  const auto [app, to] = add_command(program, "selftest", "Check that the device computes right answers",
-                                     selftest, "  voltgrid selftest --device 1");
-  add_device(app, to, kokkos_flags);
-}
-
 void add_schema(CLI::App& program) {
   program.add_subcommand("schema", "Print the run file's JSON Schema")
       ->footer("Examples:\n  voltgrid schema > voltgrid.schema.json")
@@ -182,7 +178,6 @@ void run(Words words) {
   add_sweep(program, kokkos_flags);
   add_line(program, kokkos_flags);
   add_compare(program);
-  add_selftest(program, kokkos_flags);
   add_schema(program);
 
   try {

@@ -74,7 +74,7 @@ void print_electrodes(const io::Summary& summary, const io::Run& run) {
   if (count > most_rows) fmt::print("and {} more; --json lists all\n", count - most_rows);
 }
 
-void print_capacitance(const io::Summary& summary) {
+void print_capacitance(const io::Summary& summary, double tolerance) {
   const std::vector<std::string>& names = summary.electrodes;
   if (names.empty() || names.size() > most_columns) return;
   std::vector<std::vector<std::string>> rows{
@@ -82,7 +82,10 @@ void print_capacitance(const io::Summary& summary) {
   for (std::size_t row = 0; row < names.size(); ++row) {
     rows.front().push_back(names[row]);
     rows.push_back({names[row]});
-    for (const double value : summary.capacitance->mutual[row]) rows.back().push_back(or_undefined(value));
+    // A shielded electrode's zero comes out as the solve's error, of either sign.
+    const double noise = 10 * tolerance * summary.capacitance->maxwell[row][row];
+    for (const double value : summary.capacitance->mutual[row])
+      rows.back().push_back(std::abs(value) < noise ? "about 0" : or_undefined(value));
   }
   print_table(rows);
   fmt::print("The diagonal is the capacitance to ground.\n");
@@ -154,7 +157,7 @@ void print_summary(const io::Summary& summary, const io::Run& run,
                               " at different voltages, which leaves charge and energy undefined");
 
   print_electrodes(summary, run);
-  if (summary.capacitance) print_capacitance(summary);
+  if (summary.capacitance) print_capacitance(summary, run.solver.tolerance);
 
   const io::Seconds& seconds = *summary.seconds;
   fmt::print("\n");

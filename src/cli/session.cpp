@@ -19,7 +19,6 @@ Session::Session(const DeviceArguments& arguments, const grid::Hardware& from_ru
   runtime_.emplace(argc, argv_.data(),
                    grid::Hardware{asked.device ? asked.device : from_run_file.device,
                                   asked.threads ? asked.threads : from_run_file.threads});
-  if (argc > 1) throw InputError(std::string("Kokkos has no flag ") + argv_[1] + "; see --kokkos-help");
   device_ = grid::device_info();
   startup_seconds_ = watch.seconds();
 }

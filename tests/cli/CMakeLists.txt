@@ -1,1 +1,2 @@
-voltgrid_add_pytest(cli)
+# Threads that spin while they wait make small solves crawl when other tests share the cores.
+voltgrid_add_pytest(cli ENVIRONMENT OMP_WAIT_POLICY=passive)

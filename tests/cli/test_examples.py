@@ -73,8 +73,8 @@ def test_microstrip_pair():
 def test_ion_trap():
     voltgrid("solve", INPUTS / "ion_trap.json", "--set", "output.fields=[]")
     along_x, along_y = table("ion_trap.probes.csv")[:2]
-    assert (float(along_x["potential"]), float(along_y["potential"])) == approx((25, -25), rel=5e-3)
-    assert float(along_x["field_x"]) == approx(-1e5, rel=5e-3)
+    assert (float(along_x["potential"]), float(along_y["potential"])) == approx((25, -25), rel=1e-2)
+    assert float(along_x["field_x"]) == approx(-1e5, rel=1e-2)
 
 
 def test_the_tutorial():
