@@ -1,0 +1,1 @@
+target_sources(voltgrid PRIVATE device_checks.cpp selftest.cpp)
