@@ -56,7 +56,12 @@ Reading divide(const io::Picture& picture, const InspectArguments& arguments) {
 std::string json_string(const std::string& text) { return io::json_text(io::Json(text)); }
 
 std::string geometry_text(const InspectArguments& arguments, const fs::path& run_file) {
-  const fs::path picture = fs::proximate(arguments.picture, fs::absolute(run_file).parent_path());
+  const fs::path folder = fs::absolute(run_file).parent_path();
+  fs::path picture =
+      fs::absolute(arguments.picture).lexically_normal().lexically_proximate(folder.lexically_normal());
+  // ".." leads elsewhere from a folder that is a link.
+  if (std::error_code absent; !fs::equivalent(folder / picture, arguments.picture, absent))
+    picture = fs::proximate(arguments.picture, folder);
   std::string text = R"("file": )" + json_string(picture.string()) + R"(, "cell_size": 1)";
   if (arguments.dataset != InspectArguments{}.dataset)
     text += R"(, "dataset": )" + json_string(arguments.dataset);

@@ -167,17 +167,18 @@ void line(const LineArguments& arguments) {
   const auto admit = [&](const Domain& domain) { session.admit(domain, run.solver); };
   io::BuiltProblem built = drawing ? read_line_drawing(arguments.input, arguments.dielectrics, admit)
                                    : io::build_problem(run, admit);
-  if (drawing) {
-    run.length_unit.name = "pixels";
-    run.sides = built.problem.sides;
-  }
+  if (drawing) run.length_unit.name = "pixels from the lower left";
 
   const std::vector<std::size_t> signals = signal_conductors(built.problem);
   const std::vector<Mode> modes = solve_modes(built.problem, run, signals);
   end_progress();
   if (arguments.json) return print_json(modes);
 
-  print_domain(built.problem.domain, run);
+  if (drawing)
+    print_item("Drawing",
+               io::size_text({2, built.problem.domain.cells}) + " pixels, inside an insulating border");
+  else
+    print_domain(built.problem.domain, run);
   for (const auto* notes : {&run.notes, &built.notes})
     for (const std::string& note : *notes) print_item("Note", note);
   for (const std::size_t signal : signals) print_item("Signal", built.problem.electrodes[signal].name);

@@ -32,8 +32,9 @@ TEST_CASE("ticks are round and distinct at any scale") {
   using Texts = std::vector<std::string>;
   CHECK(texts({"", -0.3, 0.3}, 3) == Texts{"−0.2", "0", "0.2"});
   CHECK(texts({"", 0, 2e-12}, 2) == Texts{"0", "1e−12", "2e−12"});
+  CHECK(texts({"", 0, 1.5e5}, 3) == Texts{"0", "5e4", "1e5", "1.5e5"});
   CHECK(texts({"", 1e6, 1e6 + 1}, 2) == Texts{"1000000", "1000000.5", "1000001"});
-  CHECK(texts({"", 3, 6, true}, 10) == Texts{"1000", "10000", "1e5", "1e6"});
+  CHECK(texts({"", 3, 6, true}, 10) == Texts{"1e3", "1e4", "1e5", "1e6"});
   CHECK(plot::ticks({"", 40, 0}, 4).front().share == 1);
 }
 

@@ -126,7 +126,9 @@ float unit_clamp(double value) { return static_cast<float>(value > 0 ? std::min(
 float contour_coverage(double level, double slope) {
   constexpr double flat = 1e-5;  // In a shielded pocket the solver's error would draw lines of its own.
   const double distance = std::abs(level - std::nearbyint(level));
-  return slope > flat && distance < 1.1 * slope ? unit_clamp(1.1 - distance / slope) : 0;
+  if (slope <= flat || distance >= 1.1 * slope) return 0;
+  // Lines fade out from 6 pixels apart to 2, where they would hide the colours.
+  return unit_clamp(1.1 - distance / slope) * unit_clamp(1.5 - 3 * slope);
 }
 
 bool is_light(Color color) { return 2 * color[0] + 7 * color[1] + color[2] > 1650; }

@@ -17,11 +17,12 @@ constexpr int gap = 12;
 constexpr int bar_width = 26;
 constexpr int shortest_bar = 280;
 
-std::string number_text(double value, int digits) {
-  std::string text = fmt::format("{:.{}g}", value, digits);
-  // "2e+06" becomes "2e6".
-  if (const std::size_t e = text.find('e'); e != std::string::npos)
-    text = text.substr(0, e + 1) + std::to_string(std::stoi(text.substr(e + 1)));
+/// "2e6" for two million, if `scientific`.
+std::string number_text(double value, int digits, bool scientific) {
+  const int exponent =
+      scientific && value != 0 ? static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-14)) : 0;
+  std::string text = fmt::format("{:.{}g}", value / std::pow(10.0, exponent), digits);
+  if (scientific && value != 0) text += fmt::format("e{}", exponent);
   for (std::size_t dash = text.find('-'); dash != std::string::npos; dash = text.find('-'))
     text.replace(dash, 1, "−");
   return text;
@@ -113,14 +114,16 @@ std::vector<Tick> ticks(const Axis& axis, int most) {
   }
   double step = round_step((high - low) / most);
   if (axis.logarithmic) step = std::max(step, 1.0);
-  const double needed = std::log10(std::max(std::abs(low), std::abs(high)) / step) + 2;
-  const int digits = static_cast<int>(std::clamp(needed, 5.0, 17.0));
+  const double largest = std::max(std::abs(low), std::abs(high));
+  const int digits = static_cast<int>(std::clamp(std::log10(largest / step) + 2, 5.0, 17.0));
+  const bool scientific = axis.logarithmic ? largest > 3 : step < 1e-4 || largest >= std::pow(10.0, digits);
 
   std::vector<Tick> marks;
   const double first = std::ceil(low / step - 1e-6);
   for (int i = 0; i <= most && first + i <= high / step + 1e-6; ++i) {
     const double value = (first + i) * step + 0.0;  // Never -0.
-    marks.push_back({share(value), number_text(axis.logarithmic ? std::pow(10.0, value) : value, digits)});
+    marks.push_back(
+        {share(value), number_text(axis.logarithmic ? std::pow(10.0, value) : value, digits, scientific)});
   }
   return marks;
 }
