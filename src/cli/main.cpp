@@ -151,6 +151,12 @@ void add_compare(CLI::App& program) {
       ->needs(baseline);
 }
 
+void add_selftest(CLI::App& program, const Words& kokkos_flags) {
+  const auto [app, to] = add_command(program, "selftest", "Check that the device computes right answers",
+                                     selftest, "  voltgrid selftest --device 1");
+  add_device(app, to, kokkos_flags);
+}
+
 void add_schema(CLI::App& program) {
   program.add_subcommand("schema", "Print the run file's JSON Schema")
       ->footer("Examples:\n  voltgrid schema > voltgrid.schema.json")
@@ -178,6 +184,7 @@ void run(Words words) {
   add_sweep(program, kokkos_flags);
   add_line(program, kokkos_flags);
   add_compare(program);
+  add_selftest(program, kokkos_flags);
   add_schema(program);
 
   try {

@@ -123,8 +123,14 @@ def test_bad_arguments(words, cause):
 
 
 def test_help_version_and_schema():
-    for command in ("solve", "inspect", "plot", "sweep", "line", "schema"):
+    for command in ("solve", "inspect", "plot", "sweep", "line", "selftest", "schema"):
         assert command in voltgrid("--help").stdout
         assert f"Examples:\n  voltgrid {command}" in voltgrid(command, "--help").stdout
     assert voltgrid("--version").stdout.startswith("voltgrid 0.")
     assert "geometry" in json.loads(voltgrid("schema").stdout)["properties"]
+
+
+def test_selftest_names_the_device_and_passes():
+    text = voltgrid("selftest").stdout
+    assert as_json("solve", save(plates()))["device"] in text
+    assert "checks passed" in text and "FAILED" not in text
