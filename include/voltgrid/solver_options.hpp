@@ -22,8 +22,10 @@ struct SolverOptions {
 
   Method method = Method::Multigrid;
   double tolerance = default_tolerance;
-  std::optional<std::int64_t> max_iterations;  ///< By default, a limit that suits the method and the size.
-  std::optional<std::int64_t> iterations;      ///< Exactly this many from zero, with no convergence test.
+  /// By default, a limit that suits the method and the size.
+  std::optional<std::int64_t> max_iterations = std::nullopt;
+  /// Exactly this many from zero, with no convergence test.
+  std::optional<std::int64_t> iterations = std::nullopt;
   Cycle cycle = Cycle::Auto;
   int smoother_degree = 2;
   Precision precision = Precision::Auto;

@@ -72,7 +72,8 @@ struct Claim {
     const auto key = key_of(cell);
     int& slot = catalog.slots[cell.at / run_length];
     for (std::uint32_t place = key.hash() & mask;; place = (place + 1) & mask) {
-      std::uint32_t owner = Kokkos::atomic_load(owners + place);
+      // A GPU's atomic loads pass its first cache, and would queue up. A stale zero only costs an exchange.
+      std::uint32_t owner = on_gpu ? owners[place] : Kokkos::atomic_load(owners + place);
       if (owner == 0) owner = Kokkos::atomic_compare_exchange(owners + place, 0U, run + 1);
       if (owner == 0) {
         const std::uint32_t number = Kokkos::atomic_fetch_add(owners + mask + 1, 1U);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "grid/layout.hpp"
@@ -12,7 +13,7 @@
 namespace voltgrid::grid {
 
 template <class I>
-using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<I>>;
+using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<I>, Bounds>;
 
 /// What a reduction adds up: first `Sums` sums, then `Peaks` maxima.
 template <int Sums, int Peaks = 0, class T = double, int W = 1>
@@ -54,34 +55,72 @@ namespace detail {
 template <int W, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void along_row(const Layout& layout, Index row, const Kernel& kernel) {
   const int end = layout.cells[0];
-  for (Cell cell = layout.pack(0, W, row); cell.x < end; cell.x += W, cell.at += W) kernel(cell);
+  for (Cell cell = layout.start_of_row(row); cell.x < end; cell.x += W, cell.at += W) kernel(cell);
 }
 
-template <int W, class Kernel>
-struct PerPack {
+/// Numbers a GPU's threads tile by tile, so that the cells of one block have most of their neighbours in it.
+/// With plain rows, a stencil is limited by the traffic between the two caches.
+struct Tiles {
   Layout layout;
-  std::uint32_t first_row;
-  Kernel kernel;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t i) const { kernel(layout.pack(i, W, first_row)); }
+  int width;
+  int bits[3] = {};             ///< A tile has 2^bits packs along each axis.
+  std::uint32_t tiles[3] = {};  ///< Along each axis.
+  std::uint32_t first = 0;      ///< The tile that this launch starts with.
+
+  Tiles(const Layout& box, int pack_width) : layout(box), width(pack_width) {
+    static const int t2 = getenv("VG_T2") ? atoi(getenv("VG_T2")) : 520,
+                     t3 = getenv("VG_T3") ? atoi(getenv("VG_T3")) : 422;
+    const int t = box.dimensions == 2 ? t2 : t3;
+    const int most_bits[3] = {t / 100, t / 10 % 10, t % 10};
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::uint32_t last = (axis == 0 ? box.packs(width) : box.cells[axis]) - 1;
+      bits[axis] = std::min<int>(most_bits[axis], std::bit_width(last));
+      tiles[axis] = (last >> bits[axis]) + 1;
+    }
+  }
+
+  /// Threads are numbered in 32 bits, so a very large grid takes several calls of launch(Tiles, threads).
+  template <class Launch>
+  void in_batches(const Launch& launch) {
+    const int shift = bits[0] + bits[1] + bits[2];
+    const Index all = Index{tiles[0]} * tiles[1] * tiles[2], at_once = Index{1} << (27 - shift);
+    for (; first < all; first += at_once) launch(*this, std::min(at_once, all - first) << shift);
+  }
+
+  /// May lie outside the layout.
+  KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t thread) const {
+    std::uint32_t tile = first + (thread >> (bits[0] + bits[1] + bits[2])), place[3];
+    VOLTGRID_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::uint32_t rest = axis == 2 || tile < tiles[axis] ? 0 : tile / tiles[axis];
+      place[axis] = (tile - rest * tiles[axis]) << bits[axis] | (thread & ((1U << bits[axis]) - 1));
+      thread >>= bits[axis];
+      tile = rest;
+    }
+    return layout.cell(place[0] * width, place[1], place[2]);
+  }
 };
 
-template <int W, class Total, class Kernel>
-struct TotalOfPacks : PerPack<W, Kernel> {
+template <class Kernel>
+struct PerPack {
+  Tiles tiles;
+  Kernel kernel;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread) const {
+    if (const Cell cell = tiles.pack(thread); tiles.layout.contains(cell)) kernel(cell);
+  }
+};
+
+template <class Total, class Kernel>
+struct TotalOfPacks {
   using value_type = Total;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t i, Total& total) const {
-    total.add(this->kernel(this->layout.pack(i, W, this->first_row)).total());
+  Tiles tiles;
+  Kernel kernel;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread, Total& total) const {
+    if (const Cell cell = tiles.pack(thread); tiles.layout.contains(cell)) total.add(kernel(cell).total());
   }
   KOKKOS_FORCEINLINE_FUNCTION void init(Total& total) const { total = Total::none(); }
   KOKKOS_FORCEINLINE_FUNCTION void join(Total& total, const Total& other) const { total.add(other); }
 };
-
-/// A GPU's threads are numbered in 32 bits, so a very large grid takes several launches.
-template <class Launch>
-void in_batches(const Layout& layout, int width, const Launch& launch) {
-  const Index in_row = layout.packs(width), most_rows = std::max<Index>(1, (Index{1} << 28) / in_row);
-  for (Index row = 0; row < layout.rows(); row += most_rows)
-    launch(static_cast<std::uint32_t>(row), std::min(most_rows, layout.rows() - row) * in_row);
-}
 
 }  // namespace detail
 
@@ -89,9 +128,9 @@ void in_batches(const Layout& layout, int width, const Launch& launch) {
 template <int W, class Kernel>
 void for_each(const Space& space, const char* label, const Layout& layout, const Kernel& kernel) {
   if constexpr (on_gpu) {
-    detail::in_batches(layout, W, [&](std::uint32_t row, Index packs) {
-      Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, packs),
-                           detail::PerPack<W, Kernel>{layout, row, kernel});
+    detail::Tiles(layout, W).in_batches([&](const detail::Tiles& tiles, Index threads) {
+      Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, threads),
+                           detail::PerPack<Kernel>{tiles, kernel});
     });
   } else {
     Kokkos::parallel_for(label, Range<Index>(space, 0, layout.rows()), [&](Index row) {
@@ -101,7 +140,13 @@ void for_each(const Space& space, const char* label, const Layout& layout, const
   }
 }
 
-/// The same, by one team inside a kernel.
+/// For work so small that launching its steps one by one would take longer than doing them.
+inline auto one_team(const Space& space) {
+  constexpr int size = on_gpu ? 256 : 1;
+  return Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<size, 1>>(space, 1, size);
+}
+
+/// for_each, by one team inside a kernel.
 template <int W, class Team, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_in_team(const Team& team, const Layout& layout,
                                                   const Kernel& kernel) {
@@ -122,10 +167,10 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
   using Total = decltype(Part::none().total());
   Total total = Total::none();
   if constexpr (on_gpu) {
-    detail::in_batches(layout, W, [&](std::uint32_t row, Index packs) {
+    detail::Tiles(layout, W).in_batches([&](const detail::Tiles& tiles, Index threads) {
       Total batch = Total::none();
-      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, packs),
-                              detail::TotalOfPacks<W, Total, Kernel>{{layout, row, kernel}}, batch);
+      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, threads),
+                              detail::TotalOfPacks<Total, Kernel>{tiles, kernel}, batch);
       total.add(batch);
     });
   } else {

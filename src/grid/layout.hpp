@@ -49,11 +49,16 @@ struct Layout {
   }
   KOKKOS_FORCEINLINE_FUNCTION Cell cell(int x, int y, int z) const { return {x, y, z, offset(x, y, z)}; }
 
-  /// The packs are numbered row by row, from `first_row`.
-  KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t number, int width, std::uint32_t first_row = 0) const {
-    const std::uint32_t in_row = packs(width), row = number / in_row + first_row;
+  /// The packs are numbered row by row.
+  KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t number, int width) const {
+    const std::uint32_t in_row = packs(width), row = number / in_row;
     const std::uint32_t z = dimensions == 3 ? row / cells[1] : 0;
     return cell(number % in_row * width, row - z * cells[1], z);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Cell start_of_row(Index row) const {
+    return dimensions == 2 ? cell(0, static_cast<int>(row), 0)
+                           : cell(0, static_cast<int>(row % cells[1]), static_cast<int>(row / cells[1]));
   }
 
   /// The cell that a periodic ghost stands for. Any other coordinate stays as it is.

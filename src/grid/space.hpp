@@ -8,25 +8,35 @@
 #define VOLTGRID_GPU
 #endif
 
-// A GPU keeps an array in registers only if every loop that indexes it is unrolled. A processor has
-// a cache for that, and would only take longer to compile the long loops.
+// An array stays in registers only if every loop that indexes it is unrolled.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define VOLTGRID_UNROLL _Pragma("unroll")
-#define VOLTGRID_UNROLL_ON_DEVICE _Pragma("unroll")
 #define VOLTGRID_ROLLED _Pragma("unroll 1")
 #elif defined(VOLTGRID_GPU) || defined(__SANITIZE_ADDRESS__)
 #define VOLTGRID_UNROLL
-#define VOLTGRID_UNROLL_ON_DEVICE
 #define VOLTGRID_ROLLED
 #else
 #define VOLTGRID_UNROLL _Pragma("GCC unroll 64")
-#define VOLTGRID_UNROLL_ON_DEVICE VOLTGRID_ROLLED
 #define VOLTGRID_ROLLED _Pragma("GCC unroll 1")
+#endif
+
+// AMD's compiler moves all the loads of an unrolled loop to the front, even if their values then spill.
+#ifdef __HIP_DEVICE_COMPILE__
+#define VOLTGRID_UNROLL_IF_IT_FITS VOLTGRID_ROLLED
+#else
+#define VOLTGRID_UNROLL_IF_IT_FITS VOLTGRID_UNROLL
 #endif
 
 namespace voltgrid::grid {
 
 using Space = Kokkos::DefaultExecutionSpace;
+
+// Unless told that blocks are smaller, AMD's compiler keeps to the registers of a block of 1024, and spills.
+#ifdef KOKKOS_ENABLE_HIP
+using Bounds = Kokkos::LaunchBounds<256, 1>;
+#else
+using Bounds = Kokkos::LaunchBounds<>;
+#endif
 
 /// Offsets into arrays are 64 bits wide at every size.
 using Index = std::int64_t;

@@ -154,7 +154,10 @@ bool Simulation::keep_responses(std::span<const std::size_t> electrodes, const P
 Convergence Simulation::solve_unit(std::size_t electrode, const Progress& progress) {
   Excitation unit{std::vector<double>(state_->model.conductors()), false, false};
   unit.amounts[state_->conductor_of(electrode)] = 1;
-  return state_->run(unit, progress, state_->options.tolerance);
+  // A weak coupling is a small charge beside a large potential, so it needs a digit more.
+  const double tolerance = state_->options.tolerance;
+  return state_->run(unit, progress,
+                     tolerance >= SolverOptions::default_tolerance ? tolerance / 10 : tolerance);
 }
 
 Capacitance Simulation::capacitance(const std::function<void(std::size_t, const Convergence&)>& solved,

@@ -63,7 +63,7 @@ class FlexibleCg final : public ConjugateGradients {
 
   const Real* precondition() {
     Real* z = preconditioned ? multigrid_.cycle(strong_) : finest().work[0];
-    if (preconditioned && (system_.stand_in == nullptr || z == finest().rhs)) return z;
+    if (preconditioned && system_.stand_in == nullptr) return z;
     grid::launch(space_, DiagonalTerm<D, Real>{system_.layout(),
                                                table(),
                                                {table().slots, preconditioned ? system_.stand_in : nullptr},

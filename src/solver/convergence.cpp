@@ -22,8 +22,13 @@ double error_after(const std::vector<Iteration::State>& history) {
   return 2 * change * rate / (1 - rate);
 }
 
-Judge::Judge(const Drive& drive, double norm, double tolerance, std::function<Survey()> survey)
-    : drive_(drive), norm_(norm), tolerance_(tolerance), survey_(std::move(survey)) {}
+Judge::Judge(const Drive& drive, double norm, double tolerance, bool floor_is_enough,
+             std::function<Survey()> survey)
+    : drive_(drive),
+      norm_(norm),
+      tolerance_(tolerance),
+      floor_is_enough_(floor_is_enough),
+      survey_(std::move(survey)) {}
 
 const Survey& Judge::surveyed() {
   if (!surveyed_) surveyed_ = survey_();
@@ -34,7 +39,7 @@ bool Judge::residual_is_met(double residual) {
   surveyed_.reset();
   const bool slow = residual > 0.6 * std::exchange(residual_, residual);
   at_floor_ = residual == 0 || (slow && residual <= surveyed().round_off);
-  return residual <= tolerance_ * norm_ || (at_floor_ && tolerance_ >= SolverOptions::default_tolerance);
+  return residual <= tolerance_ * norm_ || (at_floor_ && floor_is_enough_);
 }
 
 bool Judge::error_is_met(double error) {

@@ -21,7 +21,8 @@ class Judge {
  public:
   /// `norm` is the residual of a zero solution. `survey` looks at the current one; it costs a pass over the
   /// grid, so it is called only when the verdict could depend on it.
-  Judge(const Drive& drive, double norm, double tolerance, std::function<Survey()> survey);
+  Judge(const Drive& drive, double norm, double tolerance, bool floor_is_enough,
+        std::function<Survey()> survey);
 
   /// Notes the residual after some iterations, and returns whether it is small enough.
   bool residual_is_met(double residual);
@@ -35,6 +36,7 @@ class Judge {
 
   Drive drive_;
   double norm_, tolerance_;
+  bool floor_is_enough_;
   std::function<Survey()> survey_;
   std::optional<Survey> surveyed_;
   double residual_ = std::numeric_limits<double>::infinity();

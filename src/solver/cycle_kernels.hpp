@@ -45,7 +45,7 @@ struct Restrict {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
     const Real* weight = weights.entry(cell.at);
     Pack<Real, width> sum[3] = {};
-    VOLTGRID_UNROLL
+    VOLTGRID_UNROLL_IF_IT_FITS
     for (int dz = -B::depth; dz <= B::depth; ++dz) {
       VOLTGRID_UNROLL
       for (int dy = -1; dy <= 1; ++dy) {

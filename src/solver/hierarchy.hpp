@@ -2,12 +2,13 @@
 
 #include <vector>
 
+#include "solver/bottom.hpp"
 #include "solver/level.hpp"
 #include "solver/system.hpp"
 
 namespace voltgrid::solver {
 
-/// The levels of black-box multigrid (Dendy, 1982), from the system's own grid down to one cell.
+/// The levels of black-box multigrid (Dendy, 1982), from the system's own grid down to a few cells.
 template <int D, class Real>
 struct Hierarchy {
   /// Takes the memory that depends only on the grid.
@@ -16,7 +17,8 @@ struct Hierarchy {
   /// Computes every level's interpolation and operator.
   void set_up(grid::Workspace& workspace, const System& system);
 
-  std::vector<Level<Real>> levels;
+  std::vector<Level<Real>> levels;  ///< At least two.
+  Inverse<Real>* inverse;           ///< Of the last.
 };
 
 }  // namespace voltgrid::solver

@@ -21,31 +21,33 @@ Coarsening choose_coarsening(const Layout& fine, const std::array<double, 3>& sp
 
 template <class S, class Real>
 void coarsen(grid::Workspace& workspace, const Level<Real>& fine, Level<Real>& coarse) {
-  constexpr int dimensions = S::dimensions, width = grid::narrow_lanes<Real>;
+  constexpr int dimensions = S::dimensions;
   using B = Box<dimensions>;
   const Coarsening& step = coarse.from_finer;
   const auto fine_table = fine.template table<S>();
 
   classify(workspace, coarse.weight_slots, SlotsAround<dimensions>{coarse.layout, step, fine_table.slots});
   const auto weights = coarse.weight_slots.template table<Real, B::points>(workspace, coarse.weight_pool);
-  grid::for_each_entry<width>(workspace.space, "voltgrid::solver::interpolate", coarse.weight_slots,
-                              Interpolate<S, Real>{step, fine_table, weights});
+  grid::for_each_entry<Interpolate<S, Real>::width>(workspace.space, "voltgrid::solver::interpolate",
+                                                    coarse.weight_slots,
+                                                    Interpolate<S, Real>{step, fine_table, weights});
 
   classify(workspace, coarse.operator_slots,
            SlotsAround<dimensions>{coarse.layout, Coarsening{coarse.layout}, weights.slots});
   const auto table =
       coarse.operator_slots.template table<Real, B::points + 2>(workspace, coarse.operator_pool);
-  grid::for_each_entry<width>(workspace.space, "voltgrid::solver::galerkin", coarse.operator_slots,
-                              Galerkin<S, Real>{coarse.layout, step, fine_table, weights, table});
+  grid::for_each_entry<Galerkin<S, Real>::width>(
+      workspace.space, "voltgrid::solver::galerkin", coarse.operator_slots,
+      Galerkin<S, Real>{coarse.layout, step, fine_table, weights, table});
 }
 
 }  // namespace
 
 template <int D, class Real>
-Hierarchy<D, Real>::Hierarchy(grid::Workspace& workspace, const Layout& finest,
-                              std::array<double, 3> spacing) {
+Hierarchy<D, Real>::Hierarchy(grid::Workspace& workspace, const Layout& finest, std::array<double, 3> spacing)
+    : inverse(workspace.take<Inverse<Real>>(1)) {
   levels.emplace_back().layout = finest;
-  while (levels.back().layout.count() > 1) {
+  while (levels.size() == 1 || levels.back().layout.count() > Inverse<Real>::most_cells) {
     const Coarsening step = choose_coarsening(levels.back().layout, spacing);
     std::array<int, 3> cells{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -72,8 +74,15 @@ void Hierarchy<D, Real>::set_up(grid::Workspace& workspace, const System& system
       workspace.space, "voltgrid::solver::round_operator", system.catalog,
       Round{{system.catalog.slots, system.stand_in != nullptr ? system.stand_in : system.exact},
             system.catalog.table<Real, Star<D>::points + 2>(workspace, finest.operator_pool)});
-  if (levels.size() > 1) coarsen<Star<D>>(workspace, finest, levels[1]);
+  coarsen<Star<D>>(workspace, finest, levels[1]);
   for (std::size_t i = 2; i < levels.size(); ++i) coarsen<Box<D>>(workspace, levels[i - 1], levels[i]);
+
+  using Bottom = Invert<D, Real>;
+  Kokkos::parallel_for(
+      "voltgrid::solver::invert_bottom",
+      grid::one_team(workspace.space)
+          .set_scratch_size(0, Kokkos::PerTeam(Bottom::scratch_bytes + alignof(double))),
+      Bottom{levels.back().layout, levels.back().template table<Box<D>>(), system.singular, inverse});
 }
 
 template struct Hierarchy<2, float>;

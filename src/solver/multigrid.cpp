@@ -36,12 +36,17 @@ struct Multigrid<D, Real>::Recording {
   Recording(Multigrid& owner, bool is_strong)
       : workspace(owner.workspace_),
         levels(owner.hierarchy_.levels),
+        inverse(owner.hierarchy_.inverse),
         options(owner.options_),
         strong(is_strong) {}
 
   Real* cycle(std::size_t i) {
     Level<Real>& level = levels[i];
-    if (i + 1 == levels.size()) return level.rhs;  // One cell, where A = D.
+    if (i + 1 == levels.size()) {
+      add(SolveBottom<Real>{level.layout, inverse, level.rhs, level.work[0]}, level.layout, level.work[0]);
+      highest = 1;
+      return level.work[0];
+    }
     Level<Real>& coarse = levels[i + 1];
     const auto weights = coarse.template weights<D>();
 
@@ -63,27 +68,31 @@ struct Multigrid<D, Real>::Recording {
     // Two visits to a level that is only half the size, or tiny, would cost more than they give.
     if (options.cycle == Cycle::W && share(i) < 0.4 * share(i - 1) && levels[i].layout.count() > 64)
       return repeat(i, 2, 1);
-    if (strong && share(i) <= repeated_share && share(i - 1) > repeated_share)
-      return repeat(i, strong_repeats, repeated_from);
+    const std::string plan = getenv("VG_PLAN") ? getenv("VG_PLAN") : "2222";
+    if (strong && i <= plan.size() && plan[i - 1] > '1') {
+      int r = std::stoi(plan.substr(i - 1, 1), nullptr, 36);
+      return repeat(i, r, std::min(1.0, env("VG_FROM", 1) / (r * r)));
+    }
     return cycle(i);
   }
 
-  /// Chebyshev iteration, preconditioned by the level's cycle, for eigenvalues in [lowest, 1].
+  /// Chebyshev iteration, preconditioned by the level's cycle, for eigenvalues down to `lowest` times the
+  /// highest.
   Real* repeat(std::size_t i, int count, double lowest) {
     Level<Real>& level = levels[i];
     Real* step = workspace.reserve(level.repeat_work[0], level.layout.size());
     Real* sum = workspace.reserve(level.repeat_work[1], level.layout.size());
-    const double centre = (1 + lowest) / 2, radius = (1 - lowest) / 2;
-    double b = 1 / centre;
+    double centre = 0, radius = 0, b = 0;
     for (int k = 0; k < count; ++k) {
-      if (k > 0) {
-        relax(i, step, level.rhs, 0, 1, 1);
-        b = 1 / (centre - radius * radius * b / (k == 1 ? 2 : 4));
-      }
+      if (k > 0) relax(i, step, level.rhs, 0, 1, 1);
       const Real* correction = cycle(i);
+      centre = highest * (1 + lowest) / 2;
+      radius = highest * (1 - lowest) / 2;
+      b = 1 / (centre - radius * radius * b / (k == 1 ? 2 : 4));
       add(Accumulate<Real>{level.layout, correction, step, sum, Real(centre * b - 1), Real(b), k == 0},
           level.layout, k + 1 < count ? step : sum);
     }
+    highest = radius > 0 ? 1 + 1 / std::cosh(count * std::acosh(centre / radius)) : 1;
     return sum;
   }
 
@@ -123,10 +132,12 @@ struct Multigrid<D, Real>::Recording {
 
   grid::Workspace& workspace;
   std::vector<Level<Real>>& levels;
+  const Inverse<Real>* inverse;
   const SolverOptions& options;
   bool strong;
-  Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>, Accumulate<Real>,
-          grid::FillGhosts<Real>>
+  double highest = 1;  ///< Bounds the eigenvalues of the cycle recorded last, times A.
+  Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>, SolveBottom<Real>,
+          Accumulate<Real>, grid::FillGhosts<Real>>
       program;
   Real* result = nullptr;
 };

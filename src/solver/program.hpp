@@ -15,8 +15,7 @@ namespace voltgrid::solver {
 template <class... Kernels>
 class Program {
  public:
-  static constexpr grid::Index most_cells_for_team = grid::on_gpu ? 5000 : 3000;
-  static constexpr int team_size = grid::on_gpu ? 512 : 1;
+  const grid::Index most_cells_for_team = getenv("VG_TEAM") ? atoi(getenv("VG_TEAM")) : 3000;
 
   struct Step {
     int kind;
@@ -57,7 +56,8 @@ class Program {
   void add(const Kernel& kernel) {
     static_assert((std::is_same_v<Kernel, Kernels> || ...) && std::is_trivially_copyable_v<Kernel>);
     Step& step = steps_.emplace_back();
-    ((std::is_same_v<Kernel, Kernels> || (++step.kind, false)) || ...);
+    constexpr std::array matches{std::is_same_v<Kernel, Kernels>...};
+    step.kind = static_cast<int>(std::ranges::find(matches, true) - matches.begin());
     new (step.kernel) Kernel(kernel);
     const grid::Layout& layout = kernel.layout;
     is_small_.push_back(layout.rows() * layout.packs(Kernel::width) * Kernel::width <= most_cells_for_team);
@@ -69,9 +69,7 @@ class Program {
       if (is_small_[i]) {
         const Step* begin = on_device_.data + i;
         while (i < steps_.size() && is_small_[i]) ++i;
-        Kokkos::parallel_for("voltgrid::solver::small_levels",
-                             Kokkos::TeamPolicy<grid::Space, Kokkos::LaunchBounds<team_size, 1>>(
-                                 workspace.space, 1, team_size),
+        Kokkos::parallel_for("voltgrid::solver::small_levels", grid::one_team(workspace.space),
                              RunInTeam{begin, on_device_.data + i});
       } else {
         const Step& step = steps_[i++];

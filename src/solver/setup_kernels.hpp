@@ -131,7 +131,7 @@ struct Interpolate {
 /// is exactly zero away from metal.
 template <class S, class Real>
 struct Galerkin {
-  static constexpr int width = grid::narrow_lanes<Real>;
+  static constexpr int width = grid::lanes<Real>;
   static constexpr int depth = S::depth;
   using B = Box<S::dimensions>;
   using V = Pack<Real, width>;
@@ -145,7 +145,7 @@ struct Galerkin {
   /// A p in the row of five fine cells at (y, z). Adds the row's part of p^T leak to `leak`.
   KOKKOS_FORCEINLINE_FUNCTION void product_in_row(const Cell& cell, const Real* own_weights, int y, int z,
                                                   V (&product)[5], V& leak) const {
-    VOLTGRID_UNROLL_ON_DEVICE
+    VOLTGRID_ROLLED
     for (int k = 0; k < B::points / 3; ++k) {
       const int from_y = k % 3 - 1, from_z = k / 3 - depth, dy = y - from_y, dz = z - from_z;
       if (dy * dy > 1 || dz * dz > 1 || S::index(0, dy, dz) < 0) continue;
@@ -160,7 +160,7 @@ struct Galerkin {
             product[2 + x + dx] -= p * row(x, to);
         if (dy != 0 || dz != 0) continue;
         V diagonal = {};
-        VOLTGRID_UNROLL_ON_DEVICE
+        VOLTGRID_UNROLL
         for (int to = 0; to < S::points; ++to) diagonal += row(x, to);
         product[2 + x] += p * diagonal;
         leak += p * row(x, S::leak);
@@ -178,13 +178,13 @@ struct Galerkin {
     const V gap[2] = {step.gaps<Real, width>(cell.x, -1), step.gaps<Real, width>(cell.x, 1)};
     V g[B::points] = {}, leak = {};
 
-    VOLTGRID_UNROLL_ON_DEVICE
+    VOLTGRID_ROLLED
     for (int r = 0; r < (depth == 1 ? 25 : 5); ++r) {
       const int y = r % 5 - 2, z = r / 5 - 2 * depth;
       V product[5] = {}, covered[5] = {};
       product_in_row(cell, own_weights, y, z, product, leak);
 
-      VOLTGRID_UNROLL_ON_DEVICE
+      VOLTGRID_ROLLED
       for (int k = 0; k < B::points / 3; ++k) {
         const int jy = k % 3 - 1, jz = k / 3 - depth;
         if ((y - 2 * jy) * (y - 2 * jy) > 1 || (z - 2 * jz) * (z - 2 * jz) > 1) continue;

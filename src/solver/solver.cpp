@@ -107,7 +107,8 @@ Convergence Solver::by_multigrid(double* x, const Drive& drive, double norm, con
                                  const Progress& progress) {
   // Beyond the floor, the only sign of a stall is that neither residual nor steps get smaller for this long.
   constexpr std::size_t patience = 100;
-  Judge judge(drive, norm, options.tolerance, [&] { return survey(workspace_.space, system_, x); });
+  Judge judge(drive, norm, options.tolerance, floor_is_enough(),
+              [&] { return survey(workspace_.space, system_, x); });
   conjugate_gradients_->preconditioned = true;
   std::vector<Iteration::State> history{conjugate_gradients_->begin(x, drive.sources, norm)};
   Convergence result;
@@ -145,7 +146,7 @@ Convergence Solver::by_classic_method(const Drive& drive, double norm, const Sol
 
   conjugate_gradients_->preconditioned = false;
   Iteration& iteration = sweeps_ ? *sweeps_ : *conjugate_gradients_;
-  Judge judge(drive, norm, options.tolerance, [&] { return survey(space, system_, x_); });
+  Judge judge(drive, norm, options.tolerance, floor_is_enough(), [&] { return survey(space, system_, x_); });
   const std::int64_t last = options.iterations.value_or(*options.max_iterations);
   Convergence result;
   for (double residual = iteration.begin(x_, drive.sources, norm).residual;;) {

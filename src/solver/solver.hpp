@@ -24,6 +24,12 @@ class Solver {
   [[nodiscard]] double* solution() const { return x_; }
 
  private:
+  /// Whether a residual at the round-off floor counts as met: not if the user asked for more than the
+  /// default.
+  [[nodiscard]] bool floor_is_enough() const {
+    return options_.tolerance >= SolverOptions::default_tolerance;
+  }
+
   Convergence by_multigrid(double* x, const Drive& drive, double norm, const SolverOptions& options,
                            const Progress& progress);
   Convergence by_classic_method(const Drive& drive, double norm, const SolverOptions& options,

@@ -1,0 +1,122 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "grid/catalog.hpp"
+#include "grid/ghosts.hpp"
+
+namespace voltgrid::grid {
+namespace {
+
+template <class Visit>
+void visit_cells(const Layout& layout, const Visit& visit) {
+  for (int z = 0; z < layout.cells[2]; ++z)
+    for (int y = 0; y < layout.cells[1]; ++y)
+      for (int x = 0; x < layout.cells[0]; ++x) visit(layout.cell(x, y, z));
+}
+
+/// Counts the visits to each cell, and adds up the cells' offsets.
+Terms<1, 1> visit_on_device(const Space& space, const Layout& layout, double* visits) {
+  constexpr int width = lanes<double>;
+  using Part = Terms<1, 1, double, width>;
+  for_each<width>(
+      space, "test", layout, KOKKOS_LAMBDA(const Cell& cell) {
+        store(visits + cell.at, load<width>(visits + cell.at) + splat<width>(1.0));
+      });
+  return reduce<width, Part>(
+      space, "test", layout, KOKKOS_LAMBDA(const Cell& cell) {
+        const auto number = lane_numbers<double, width>();
+        const auto offset =
+            where_positive((layout.cells[0] - cell.x) - number, static_cast<double>(cell.at) + number);
+        return Part{{offset, offset}};
+      });
+}
+
+/// The number of runs, and the last one's offset.
+Terms<1, 1> count_runs(const Space& space, const Layout& layout) {
+  using Part = Terms<1, 1>;
+  return reduce<run_length, Part>(
+      space, "test", layout,
+      KOKKOS_LAMBDA(const Cell& cell) { return Part{{{{1}}, {{static_cast<double>(cell.at)}}}}; });
+}
+
+struct KeyByPlace {
+  KOKKOS_INLINE_FUNCTION Key<2> operator()(const Cell& run) const {
+    return {{static_cast<std::uint32_t>(run.x % 7), static_cast<std::uint32_t>(run.y % 301)}};
+  }
+};
+
+TEST_CASE("kernels visit every cell once") {
+  const Layout layout = GENERATE(Layout(2, {1, 1, 1}), Layout(2, {37, 5, 1}), Layout(2, {2, 3001, 1}),
+                                 Layout(3, {17, 1, 9}), Layout(3, {64, 33, 35}));
+  Workspace workspace;
+  auto* visits = workspace.take<double>(layout.size());
+  const auto total = visit_on_device(workspace.space, layout, visits);
+  const auto counts = workspace.download(visits, layout.size());
+  double sum = 0, largest = 0;
+  Index once = 0;
+  visit_cells(layout, [&](const Cell& cell) {
+    once += counts[cell.at] == 1 ? 1 : 0;
+    sum += largest = static_cast<double>(cell.at);
+  });
+  CHECK(once == layout.count());
+  CHECK(total[0] == sum);
+  CHECK(total[1] == largest);
+}
+
+TEST_CASE("offsets pass 2^31") {
+  const Layout layout(3, {1400, 1400, 1400});  // No array is needed to see where the launcher points.
+  const auto total = count_runs(Space(), layout);
+  CHECK(total[0] == static_cast<double>(layout.runs()));
+  CHECK(total[1] == static_cast<double>(layout.offset(1399 / run_length * run_length, 1399, 1399)));
+  CHECK(total[1] > 0x1p31);
+}
+
+TEST_CASE("periodic ghosts copy the far side, corners included, and others stay zero") {
+  const int bits = GENERATE(range(1, 8));
+  const Layout layout(3, {GENERATE(1, 5, 16), 3, 2}, {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0});
+  std::vector<int> values(layout.size());
+  visit_cells(layout, [&](const Cell& cell) { values[cell.at] = static_cast<int>(cell.at); });
+  Workspace workspace;
+  int* on_device = workspace.upload(values);
+  fill_ghosts(workspace.space, layout, on_device);
+  values = workspace.download(on_device, layout.size());
+
+  visit_cells(Layout(3, {layout.cells[0] + 2, 5, 4}), [&](const Cell& shifted) {
+    const int place[3] = {shifted.x - 1, shifted.y - 1, shifted.z - 1};
+    int source[3];
+    for (int axis = 0; axis < 3; ++axis)
+      source[axis] =
+          layout.periodic[axis] ? (place[axis] + layout.cells[axis]) % layout.cells[axis] : place[axis];
+    const Cell cell = layout.cell(source[0], source[1], source[2]);
+    REQUIRE(values[layout.offset(place[0], place[1], place[2])] == (layout.contains(cell) ? cell.at : 0));
+  });
+}
+
+TEST_CASE("runs share a slot exactly when their keys are equal") {
+  const Layout layout(2, {1000, 700, 1});
+  Workspace workspace;
+  Catalog catalog(workspace, layout);
+  for (int pass = 0; pass < 2; ++pass) classify(workspace, catalog, KeyByPlace{});
+  REQUIRE(catalog.count == 7 * 301);
+
+  const auto slots = workspace.download(catalog.slots, layout.size() / run_length);
+  const auto examples = workspace.download(catalog.examples, catalog.count);
+  int wrong = 0;
+  for (std::uint32_t run = 0; run < layout.runs(); ++run) {
+    const Cell cell = layout.pack(run, run_length);
+    const Cell example = layout.pack(examples.at(slots[cell.at / run_length] - 1), run_length);
+    wrong += KeyByPlace{}(cell).equals(KeyByPlace{}(example)) ? 0 : 1;
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("memory that is not there is refused with the need") {
+  Workspace workspace;
+  CHECK_THROWS_WITH(workspace.take<double>(Index{1} << 47),
+                    Catch::Matchers::ContainsSubstring("1125899.9 GB"));
+}
+
+}  // namespace
+}  // namespace voltgrid::grid
