@@ -4,6 +4,10 @@
 #include <cstdio>
 #include <memory>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "cli/commands.hpp"
 #include "cli/compare.hpp"
 #include "cli/failure.hpp"
@@ -163,6 +167,15 @@ void add_schema(CLI::App& program) {
       ->callback([] { std::fwrite(io::schema_text().data(), 1, io::schema_text().size(), stdout); });
 }
 
+/// HDF5 takes and frees megabytes for every file. Handing them back to the system each time costs a sweep of
+/// small grids more than its solves.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 void run(Words words) {
   const auto for_kokkos = [](const std::string& word) { return word.starts_with("--kokkos-"); };
   Words kokkos_flags;
@@ -209,6 +222,7 @@ void run(Words words) {
 int main(int argc, char** argv) {
   using namespace voltgrid;
   io::clean_up_on_signals();
+  cli::keep_freed_memory();
   try {
     cli::run({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -1,5 +1,7 @@
 #include "cli/outputs.hpp"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -36,6 +38,11 @@ void spare_foreign_file(const fs::path& file) {
         ": that file holds data that is not a voltgrid result; give the output another name with -o");
 }
 
+void require_png_name(const fs::path& picture) {
+  if (strcasecmp(picture.extension().c_str(), ".png") != 0)
+    throw InputError("cannot write " + picture.string() + ": the picture is a PNG, so end its name in .png");
+}
+
 bool all_written(const io::Output& output) {
   return std::ranges::all_of(paths_of(output), [](const auto& path) { return !path || fs::exists(*path); });
 }
@@ -44,6 +51,7 @@ Outputs::Outputs(const io::Run& run) : files(run.inputs) {
   const auto paths = paths_of(run.output);
   const std::array members{&result, &picture, &probes, &maxwell, &mutual};
   for (std::size_t i = 0; i < paths.size(); ++i) *members[i] = paths[i] ? &files.add(*paths[i]) : nullptr;
+  if (picture != nullptr) require_png_name(picture->path());
 }
 
 }  // namespace voltgrid::cli

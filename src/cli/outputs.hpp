@@ -17,6 +17,9 @@ void redirect(io::Output& output, const std::filesystem::path& file);
 /// Refuses to replace an HDF5 file that is not a result. For names that the user may not have chosen.
 void spare_foreign_file(const std::filesystem::path& file);
 
+/// Refuses a name that promises another format.
+void require_png_name(const std::filesystem::path& picture);
+
 /// Whether every file that `output` asks for is there.
 [[nodiscard]] bool all_written(const io::Output& output);
 

@@ -82,8 +82,7 @@ void plot(const PlotArguments& arguments) {
   if (path.empty())
     path = beside(std::filesystem::path(arguments.result).filename(),
                   arguments.field ? ".field.png" : ".potential.png");
-  if (path.extension() != ".png" && path.extension() != ".PNG")
-    throw InputError("cannot write " + path.string() + ": the picture is a PNG, so end its name in .png");
+  require_png_name(path);
   io::PendingFiles files({arguments.result});
   files.add(path).write(plot::FieldPlot(fields, options).draw().canvas.png());
   files.commit();

@@ -74,6 +74,7 @@ def test_a_long_run_shows_progress():
         (["-o", "link.h5"], "is the input"),
         (["--set", "output.picture=./blobs.png"], "is the input"),
         (["--set", "output.picture=blobs.h5"], "two outputs"),
+        (["--set", "output.picture=a.jpg"], "PNG"),
         (["-o", "absent/a.h5"], "folder does not exist"),
         (["-o", "folder"], "is a folder"),
         (["-o", "pipe"], "not an ordinary file"),
