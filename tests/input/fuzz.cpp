@@ -1,8 +1,9 @@
-// A libFuzzer harness for the run-file reader and the geometry builder; docs/run-file.md has the commands.
+// A libFuzzer harness for the run-file reader, the geometry builder and tiny solves; see docs/run-file.md.
 // An input is a run file, then after each byte 1 a --set argument, then after a byte 2 the picture "p".
 
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -10,7 +11,7 @@
 
 #include "io/geometry/build_problem.hpp"
 #include "io/run/sweep.hpp"
-#include "voltgrid/error.hpp"
+#include "voltgrid/simulation.hpp"
 
 namespace {
 
@@ -22,6 +23,18 @@ struct Scratch {
   Scratch() { fs::create_directory(folder); }
   ~Scratch() { fs::remove_all(folder); }
 };
+
+void solve(const Problem& problem, SolverOptions options) {
+  static int argc = 0;
+  static const grid::Runtime runtime(argc, nullptr, {{}, 1});
+  options.iterations.reset();
+  options.max_iterations = 30;
+  Simulation simulation(problem, options);
+  if (!simulation.solve().converged) return;
+  std::vector<double> potential(problem.domain.cell_count());
+  simulation.read_potential({0, problem.domain.cells.at(problem.domain.dimensions - 1)}, potential);
+  if (!std::ranges::all_of(potential, [](double volts) { return std::isfinite(volts); })) std::abort();
+}
 
 void build(const io::Document& document) {
   const io::Run run = io::validate(document);
@@ -35,6 +48,7 @@ void build(const io::Document& document) {
   for (const Region region : problem.regions)
     if (region > problem.electrodes.size() + problem.dielectrics.size()) std::abort();
   if (!problem.regions.empty() && std::ssize(problem.regions) != problem.domain.cell_count()) std::abort();
+  if (problem.domain.cell_count() <= 2000) solve(problem, run.solver);
 }
 
 }  // namespace
