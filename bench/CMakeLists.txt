@@ -11,9 +11,6 @@ find_package(benchmark 1.7 REQUIRED)
 add_subdirectory(hypre)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels*.cpp)
-if(NOT kernel_sources)
-  return()
-endif()
 
 # A library of its own, so that only these files go through the GPU compiler.
 add_library(voltgrid_bench_kernels STATIC ${kernel_sources})

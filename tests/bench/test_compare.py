@@ -193,7 +193,7 @@ def test_the_stored_results_are_read_and_none_failed():
 @pytest.mark.skipif(not os.environ.get("VOLTGRID_BENCH"), reason="voltgrid-bench was not built")
 def test_every_benchmark_runs_and_reaches_the_report():
     subprocess.run([os.environ["VOLTGRID_BENCH"], "--sizes=128x128,33x32x35", "--cases=blobs",
-                    "--benchmark_min_time=0.001", "--benchmark_repetitions=2", "--benchmark_out=real.json"],
+                    "--benchmark_min_time=0.001", "--benchmark_out=real.json"],
                    check=True)
     text = compare("real.json", "--baseline", "real.json")
     kinds = {"triad", "sweep", "kernel", "cycle", "setup", "solve", "cold", "feature"}
