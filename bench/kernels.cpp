@@ -67,7 +67,7 @@ struct Triad {
         c(workspace.take<double>(box.size())) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
-    store(a + cell.at, grid::load<width>(b + cell.at) + 3 * grid::load<width>(c + cell.at));
+    store(a + cell.at, grid::stream<width>(b + cell.at) + 3 * grid::stream<width>(c + cell.at));
   }
 
   void validate(const grid::Space& space) const {

@@ -15,7 +15,7 @@ void number_runs(const Space& space, const Catalog& catalog) {
 
 Catalog::Catalog(Workspace& workspace, const Layout& box)
     : layout(box),
-      slots(workspace.take<int>(box.size() / run_length)),
+      slots(workspace.take<int>(box.size() / run_length + runs_ahead)),
       examples(workspace.take<std::uint32_t>(box.runs())),
       count(static_cast<int>(box.runs())) {
   if (box.runs() < fewest_shared) number_runs(workspace.space, *this);

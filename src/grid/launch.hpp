@@ -68,8 +68,8 @@ struct Tiles {
   std::uint32_t first = 0;      ///< The tile that this launch starts with.
 
   Tiles(const Layout& box, int pack_width) : layout(box), width(pack_width) {
-    static const int t2 = getenv("VG_T2") ? atoi(getenv("VG_T2")) : 520,
-                     t3 = getenv("VG_T3") ? atoi(getenv("VG_T3")) : 422;
+    const int t2 = getenv("VG_T2") ? atoi(getenv("VG_T2")) : 520,
+              t3 = getenv("VG_T3") ? atoi(getenv("VG_T3")) : 422;
     const int t = box.dimensions == 2 ? t2 : t3;
     const int most_bits[3] = {t / 100, t / 10 % 10, t % 10};
     for (int axis = 0; axis < 3; ++axis) {

@@ -74,8 +74,25 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T, W> load(const T* from) {
   }
 }
 
+/// Asks a processor for the memory that a walk along a row will soon reach. Its own prefetcher keeps too few
+/// lines in flight, and stops at every page.
+KOKKOS_FORCEINLINE_FUNCTION void look_ahead([[maybe_unused]] const void* from,
+                                            [[maybe_unused]] int bytes = 2048) {
+#ifndef VOLTGRID_GPU
+  __builtin_prefetch(static_cast<const char*>(from) + bytes);
+#endif
+}
+
+/// A load from memory that the kernel has not touched yet.
+template <int W, class T>
+KOKKOS_FORCEINLINE_FUNCTION Pack<T, W> stream(const T* from) {
+  look_ahead(from);
+  return load<W>(from);
+}
+
 template <class T, int W>
 KOKKOS_FORCEINLINE_FUNCTION void store(T* to, const Pack<T, W>& value) {
+  look_ahead(to);
   if constexpr (on_gpu)
     *reinterpret_cast<Pack<T, W>*>(to) = value;
   else

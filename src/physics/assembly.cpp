@@ -26,7 +26,7 @@ struct LabelsAround {
     VOLTGRID_UNROLL
     for (int row = 0; row < rows; ++row) {
       const Index at = row == 0 ? run.at : layout.across(run, row + 1).at;
-      const auto pairs = grid::load<words>(reinterpret_cast<const std::uint32_t*>(labels + at));
+      const auto pairs = grid::stream<words>(reinterpret_cast<const std::uint32_t*>(labels + at));
       VOLTGRID_UNROLL
       for (int i = 0; i < words; ++i) all |= key.word[row * words + i] = pairs.lane[i];
     }

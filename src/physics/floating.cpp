@@ -7,8 +7,9 @@ namespace {
 
 using grid::run_length;
 
-/// How much better than the best dielectric a body conducts.
-const double body_contrast = getenv("VG_BOOST") ? atof(getenv("VG_BOOST")) : 1000;
+/// How much better than the best dielectric a body conducts. A thin one, L cells long, needs about L^2 / 40
+/// to pass for metal.
+constexpr double body_contrast = 3e5;
 
 /// The cells that stand in for floating conductors. To make each body hold together across cell faces, it
 /// takes in the free cells beside a foil, and those between two of its cells that touch only at a corner.

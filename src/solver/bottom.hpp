@@ -56,7 +56,7 @@ struct Invert {
   template <class Team>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
     const int count = static_cast<int>(layout.rows()) * layout.cells[0];
-    auto* a = static_cast<double*>(team.team_shmem().get_shmem_aligned(std::size_t{scratch_bytes}, alignof(double)));
+    auto* a = static_cast<double*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));
     const auto together = [&](int size, const auto& work) {
       for (int i = team.team_rank(); i < size; i += team.team_size()) work(i);
       team.team_barrier();

@@ -21,10 +21,11 @@ struct TrueResidual {
   double inverse_scale;
 
   KOKKOS_FORCEINLINE_FUNCTION Part operator()(const Cell& cell) const {
-    const int slot = table.slot(cell.at);
-    const Doubles r = equations.residual(equations.table.entry(slot, cell.at), x, cell.at);
+    const Real* entry = table.template walk<Star<D>::inverse_diagonal, 1>(cell.at);
+    const Doubles r =
+        equations.residual(equations.table.template walk<0, Star<D>::extra + 1>(cell.at), x, cell.at);
     store(rhs + cell.at, grid::convert<Real>(inverse_scale * r) *
-                             grid::coefficient<width>(table.entry(slot, cell.at), Star<D>::inverse_diagonal));
+                             grid::coefficient<width>(entry, Star<D>::inverse_diagonal));
     return {{r * r}};
   }
 };
@@ -44,14 +45,13 @@ struct Products {
   double follows;  ///< 1 if there are eliminated unknowns, else 0.
 
   KOKKOS_FORCEINLINE_FUNCTION Part operator()(const Cell& cell) const {
-    const int slot = table.slot(cell.at);
-    const Real* entry = table.entry(slot, cell.at);
+    const Real* entry = table.template walk<0, S::extra + 1>(cell.at);
     const auto diagonal = grid::coefficient<width>(entry, S::extra);
-    const auto own_z = grid::load<width>(z + cell.at), own_p = grid::load<width>(p + cell.at);
-    const auto r = diagonal * grid::load<width>(rhs + cell.at);
+    const auto own_z = grid::load<width>(z + cell.at), own_p = grid::stream<width>(p + cell.at);
+    const auto r = diagonal * grid::stream<width>(rhs + cell.at);
     Pack<Real, width> az;
     if constexpr (Exact) {
-      const double* exact = equations.table.entry(slot, cell.at);
+      const double* exact = equations.table.walk(cell.at);
       az = grid::convert<Real>(apply<S, width>(exact, z + cell.at, equations.layout) -
                                follows * grid::coefficient<width>(exact, S::extra));
     } else {
@@ -75,7 +75,7 @@ struct Advance {
   double alpha;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
-    const auto direction = grid::load<width>(z + cell.at) + beta * grid::load<width>(last + cell.at);
+    const auto direction = grid::stream<width>(z + cell.at) + beta * grid::load<width>(last + cell.at);
     const Doubles next = grid::load<width>(x + cell.at) + alpha * grid::convert<double>(direction);
     store(p + cell.at, direction);
     store(x + cell.at, next);

@@ -20,9 +20,9 @@ struct Relax {
   bool unscaled;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
-    const Real* entry = table.entry(cell.at);
+    const Real* entry = table.template walk<0, S::extra + 1>(cell.at);
     auto result = a * grid::load<width>(u + cell.at) +
-                  (b * grid::load<width>(rhs + cell.at) - c * apply<S, width>(entry, u + cell.at, layout));
+                  (b * grid::stream<width>(rhs + cell.at) - c * apply<S, width>(entry, u + cell.at, layout));
     if (unscaled) result *= grid::coefficient<width>(entry, S::extra);
     store(out + cell.at, result);
   }
@@ -43,20 +43,22 @@ struct Restrict {
   Real* rhs;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
-    const Real* weight = weights.entry(cell.at);
+    const Real* weight = weights.walk(cell.at);
     Pack<Real, width> sum[3] = {};
     VOLTGRID_UNROLL_IF_IT_FITS
     for (int dz = -B::depth; dz <= B::depth; ++dz) {
       VOLTGRID_UNROLL
       for (int dy = -1; dy <= 1; ++dy) {
         const auto row = fine_row<Real, width>(step, cell, dy, dz, [&](Index at) { return residual + at; });
+        if (dy >= 0 && dz >= 0) row.look_ahead();
         VOLTGRID_UNROLL
         for (int dx = -1; dx <= 1; ++dx)
           sum[dx + 1] += grid::coefficient<width>(weight, B::index(dx, dy, dz)) * row(dx);
       }
     }
-    store(rhs + cell.at,
-          (sum[0] + sum[1] + sum[2]) * grid::coefficient<width>(table.entry(cell.at), B::inverse_diagonal));
+    store(rhs + cell.at, (sum[0] + sum[1] + sum[2]) *
+                             grid::coefficient<width>(table.template walk<B::inverse_diagonal, 1>(cell.at),
+                                                      B::inverse_diagonal));
   }
 };
 
@@ -77,6 +79,9 @@ struct Prolong {
     // Rows are numbered by two bits, y and z. A coarse row reaches the fine rows that have all its bits.
     constexpr int rows = D == 3 ? 4 : 2;
     Pack<Real, width> even[rows] = {}, odd[rows] = {};
+    const Index newest = cell.at + layout.row_stride + layout.plane_stride;
+    weights.walk(newest);
+    grid::look_ahead(correction + newest);
     VOLTGRID_UNROLL
     for (int j = 0; j < rows; ++j) {
       const TableRow<Real, width> weight(weights, layout, cell, j % 2, j / 2);

@@ -23,7 +23,7 @@ struct Equations {
   template <int W = outer_width>
   KOKKOS_FORCEINLINE_FUNCTION Pack<double, W> rhs(const double* entry, Index at) const {
     const auto b = grid::coefficient<W>(entry, S::extra);
-    return sources != nullptr ? b + grid::load<W>(sources + at) : b;
+    return sources != nullptr ? b + grid::stream<W>(sources + at) : b;
   }
 
   /// b - A x

@@ -80,8 +80,7 @@ void Hierarchy<D, Real>::set_up(grid::Workspace& workspace, const System& system
   using Bottom = Invert<D, Real>;
   Kokkos::parallel_for(
       "voltgrid::solver::invert_bottom",
-      grid::one_team(workspace.space)
-          .set_scratch_size(0, Kokkos::PerTeam(Bottom::scratch_bytes + alignof(double))),
+      grid::one_team(workspace.space).set_scratch_size(0, Kokkos::PerTeam(Bottom::scratch_bytes)),
       Bottom{levels.back().layout, levels.back().template table<Box<D>>(), system.singular, inverse});
 }
 

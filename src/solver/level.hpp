@@ -37,6 +37,11 @@ struct FineRow {
   const Real *left, *low, *high;  ///< The cell before the two packs, and the packs.
   bool halved;
 
+  KOKKOS_FORCEINLINE_FUNCTION void look_ahead() const {
+    grid::look_ahead(low);
+    grid::look_ahead(high);
+  }
+
   /// dx is -1, 0 or 1; k picks a table's coefficient.
   KOKKOS_FORCEINLINE_FUNCTION Pack<Real, W> operator()(int dx, int k = 0) const {
     const auto first = grid::coefficient<W>(low, k);

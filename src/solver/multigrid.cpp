@@ -10,17 +10,12 @@
 namespace voltgrid::solver {
 namespace {
 
-double env(const char* name, double otherwise) {
-  const char* v = getenv(name);
-  return v ? atof(v) : otherwise;
-}
 /// The smoother damps the eigenvalues of D^-1 A between this and 1.
-const double smoothed_from = env("VG_LO", 0.2);
+constexpr double smoothed_from = 0.2;
 
-/// The strong cycle repeats the cycle of the first level with at most this share of the cells, under a
-/// Chebyshev recurrence for eigenvalues from `repeated_from` to 1.
-const double repeated_share = 1.0 / env("VG_SHARE", 50), repeated_from = env("VG_FROM", 0.02);
-const int strong_repeats = env("VG_REP", 6);
+/// How often the strong cycle visits a level with this share of the cells: as often as a quarter of the
+/// finest level's work allows, within bounds.
+int strong_visits(double share) { return static_cast<int>(std::clamp(std::round(0.25 / share), 2.0, 16.0)); }
 
 /// The weight of sweep k of a Chebyshev smoother: one over a root, with large and small ones alternating.
 double sweep_weight(int k, int degree) {
@@ -68,12 +63,13 @@ struct Multigrid<D, Real>::Recording {
     // Two visits to a level that is only half the size, or tiny, would cost more than they give.
     if (options.cycle == Cycle::W && share(i) < 0.4 * share(i - 1) && levels[i].layout.count() > 64)
       return repeat(i, 2, 1);
-    const std::string plan = getenv("VG_PLAN") ? getenv("VG_PLAN") : "2222";
-    if (strong && i <= plan.size() && plan[i - 1] > '1') {
-      int r = std::stoi(plan.substr(i - 1, 1), nullptr, 36);
-      return repeat(i, r, std::min(1.0, env("VG_FROM", 1) / (r * r)));
-    }
-    return cycle(i);
+    const auto visits = [&](std::size_t of) { return share(of) > 0.4 ? 1 : strong_visits(share(of)); };
+    const int count = strong ? static_cast<int>(std::lround(1.0 * visits(i) / visits_so_far)) : 1;
+    if (count < 2) return cycle(i);
+    visits_so_far *= count;
+    Real* sum = repeat(i, count, 1.0 / (count * count));
+    visits_so_far /= count;
+    return sum;
   }
 
   /// Chebyshev iteration, preconditioned by the level's cycle, for eigenvalues down to `lowest` times the
@@ -135,7 +131,8 @@ struct Multigrid<D, Real>::Recording {
   const Inverse<Real>* inverse;
   const SolverOptions& options;
   bool strong;
-  double highest = 1;  ///< Bounds the eigenvalues of the cycle recorded last, times A.
+  int visits_so_far = 1;  ///< To the level being recorded.
+  double highest = 1;     ///< Bounds the eigenvalues of the cycle recorded last, times A.
   Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>, SolveBottom<Real>,
           Accumulate<Real>, grid::FillGhosts<Real>>
       program;

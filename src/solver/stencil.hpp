@@ -42,6 +42,7 @@ using Box = Stencil<D, true>;
 /// A u for one pack, in the precision of the table's `entry`. `u` points at the pack.
 template <class S, int W, class Real, class T>
 KOKKOS_FORCEINLINE_FUNCTION Pack<Real, W> apply(const Real* entry, const T* u, const Layout& layout) {
+  grid::look_ahead(u + (S::depth == 1 ? layout.plane_stride : 0) + layout.row_stride);
   const auto own = grid::convert<Real>(grid::load<W>(u));
   Pack<Real, W> sum[3] = {{}, grid::coefficient<W>(entry, S::leak) * own, {}};  // Three short chains.
   VOLTGRID_UNROLL

@@ -18,7 +18,7 @@ struct JacobiSweep {
 
   /// What makes the cell's own equation hold.
   KOKKOS_FORCEINLINE_FUNCTION Pack<double, width> change(const Cell& cell) const {
-    const double* entry = equations.table.entry(cell.at);
+    const double* entry = equations.table.walk(cell.at);
     return equations.template residual<width>(entry, x, cell.at) *
            grid::coefficient<width>(entry, Star<D>::inverse_diagonal);
   }

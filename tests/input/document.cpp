@@ -72,7 +72,7 @@ TEST_CASE("A syntax error gives its line and the cure") {
   CHECK_THAT(refusal([] { return Document::read("no such file.json"); }), ContainsSubstring("No such file"));
 }
 
-TEST_CASE("--set reaches any key") {
+TEST_CASE("Any key can be set with --set") {
   const Run run =
       with({"solver.tolerance=1e-6", "solver.method=sor", "electrodes.anode.voltage=+5",
             "electrodes.grid 1.5.charge=.5", "electrodes.=sum.voltage=3", "electrodes[2].name=a=b",
