@@ -169,7 +169,8 @@ struct Bench {
     if (name == "sweep/jacobi") {
       double *from = x, *to = spare;
       time(state, bytes::jacobi, layout, spare, false, [&] {
-        grid::launch(space, solver::JacobiSweep<D>{layout, equations, from, to});
+        grid::launch(space, solver::JacobiSweep<D>{layout, equations, from, to},
+                     grid::alternating(from == x ? 0 : 1));
         std::swap(from, to);
       });
     } else if (name == "sweep/gauss_seidel") {  // SOR is the same kernel.
@@ -177,7 +178,8 @@ struct Bench {
       time(state, bytes::gauss_seidel / 2 * colours, layout, spare, true, [&] {
         for (int colour = 0; colour < colours; ++colour)
           grid::launch(space,
-                       solver::ColourSweep<D>{layout, {layout, equations, spare, spare}, 1, colour, colours});
+                       solver::ColourSweep<D>{layout, {layout, equations, spare, spare}, 1, colour, colours},
+                       grid::alternating(colour));
       });
     } else if (name == "kernel/presmooth") {
       relax(state, bytes::presmooth, fine.rhs, false);

@@ -57,6 +57,8 @@ struct Catalog {
 
 namespace detail {
 
+inline constexpr std::uint32_t runs_per_call = on_gpu ? 1 : 64;
+
 /// Open addressing. The first run to claim a key takes a new slot; the others note where that run is.
 template <class KeyOf>
 struct Claim {
@@ -66,10 +68,28 @@ struct Claim {
   std::uint32_t mask;
   std::uint32_t stride;
 
+  /// Takes `runs_per_call` runs in a row. One that is like the last needs no search.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index i) const {
-    const std::uint32_t run = static_cast<std::uint32_t>(i) * stride;
-    const Cell cell = catalog.layout.pack(run, run_length);
-    const auto key = key_of(cell);
+    const Layout& layout = catalog.layout;
+    const std::uint32_t first = static_cast<std::uint32_t>(i) * stride * runs_per_call;
+    Cell cell = layout.pack(first, run_length);
+    auto last_key = key_of(cell);
+    std::uint32_t owner = claim(first, cell, last_key);
+    for (std::uint32_t run = first + 1; run < Kokkos::min<Index>(first + runs_per_call, layout.runs());
+         ++run) {
+      cell = cell.x + run_length < layout.cells[0] ? layout.cell(cell.x + run_length, cell.y, cell.z)
+                                                   : layout.pack(run, run_length);
+      if (const auto key = key_of(cell); key.equals(last_key))
+        catalog.slots[cell.at / run_length] = -static_cast<int>(owner);
+      else
+        owner = claim(run, cell, last_key = key);
+    }
+  }
+
+  /// Returns the owner's place among the slots.
+  template <int N>
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t claim(std::uint32_t run, const Cell& cell,
+                                                  const Key<N>& key) const {
     int& slot = catalog.slots[cell.at / run_length];
     for (std::uint32_t place = key.hash() & mask;; place = (place + 1) & mask) {
       // A GPU's atomic loads pass its first cache, and would queue up. A stale zero only costs an exchange.
@@ -80,11 +100,11 @@ struct Claim {
         catalog.examples[number] = run;
         slot = static_cast<int>(number) + 1;
       }
-      if (owner == 0 || owner == run + 1) return;
+      if (owner == 0 || owner == run + 1) return cell.at / run_length;
       const Cell other = catalog.layout.pack(owner - 1, run_length);
       if (key.equals(key_of(other))) {
         slot = -static_cast<int>(other.at / run_length);
-        return;
+        return other.at / run_length;
       }
     }
   }
@@ -117,9 +137,13 @@ void classify(Workspace& workspace, Catalog& catalog, const KeyOf& key_of) {
   auto* owners = workspace.scratch<std::uint32_t>(Index{size} + 1);  // The last counts the slots.
   workspace.clear(owners, (std::size_t{size} + 1) * sizeof(std::uint32_t));
   // A sample claims the commonest keys first, or all of a GPU's threads would fight for the same place.
-  for (const std::uint32_t stride : {251U, 1U})
-    for_each_index(workspace.space, "voltgrid::grid::claim_slots", runs / stride,
+  const auto claim_every = [&](std::uint32_t stride) {
+    for_each_index(workspace.space, "voltgrid::grid::claim_slots",
+                   (runs - 1) / (Index{stride} * detail::runs_per_call) + 1,
                    detail::Claim<KeyOf>{catalog, key_of, owners, size - 1, stride});
+  };
+  if (on_gpu) claim_every(251);
+  claim_every(1);
   detail::follow_claims(workspace.space, catalog);
   workspace.copy_out(&catalog.count, owners + size, sizeof catalog.count);
 }

@@ -53,8 +53,8 @@ struct FillGhosts {
 
 /// Launches a kernel that carries its own label, pack width and layout.
 template <class Kernel>
-void launch(const Space& space, const Kernel& kernel) {
-  for_each<Kernel::width>(space, Kernel::label, kernel.layout, kernel);
+void launch(const Space& space, const Kernel& kernel, Order order = Order::Forward) {
+  for_each<Kernel::width>(space, Kernel::label, kernel.layout, kernel, order);
 }
 
 template <class T>

@@ -50,12 +50,17 @@ struct Terms {
   KOKKOS_FORCEINLINE_FUNCTION T operator[](int k) const { return term[k].lane[0]; }
 };
 
+/// A GPU's kernel that starts where the last one ended finds that part of its arrays still in the cache.
+enum class Order { Forward, Backward };
+
+inline Order alternating(Index step) { return step % 2 == 0 ? Order::Backward : Order::Forward; }
+
 namespace detail {
 
 template <int W, class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION void along_row(const Layout& layout, Index row, const Kernel& kernel) {
+KOKKOS_FORCEINLINE_FUNCTION void along_row(const Layout& layout, Cell cell, const Kernel& kernel) {
   const int end = layout.cells[0];
-  for (Cell cell = layout.start_of_row(row); cell.x < end; cell.x += W, cell.at += W) kernel(cell);
+  for (; cell.x < end; cell.x += W, cell.at += W) kernel(cell);
 }
 
 /// Numbers a GPU's threads tile by tile, so that the cells of one block have most of their neighbours in it.
@@ -63,15 +68,14 @@ KOKKOS_FORCEINLINE_FUNCTION void along_row(const Layout& layout, Index row, cons
 struct Tiles {
   Layout layout;
   int width;
+  bool backward;
   int bits[3] = {};             ///< A tile has 2^bits packs along each axis.
   std::uint32_t tiles[3] = {};  ///< Along each axis.
   std::uint32_t first = 0;      ///< The tile that this launch starts with.
 
-  Tiles(const Layout& box, int pack_width) : layout(box), width(pack_width) {
-    const int t2 = getenv("VG_T2") ? atoi(getenv("VG_T2")) : 520,
-              t3 = getenv("VG_T3") ? atoi(getenv("VG_T3")) : 422;
-    const int t = box.dimensions == 2 ? t2 : t3;
-    const int most_bits[3] = {t / 100, t / 10 % 10, t % 10};
+  Tiles(const Layout& box, int pack_width, Order order = Order::Forward)
+      : layout(box), width(pack_width), backward(order == Order::Backward) {
+    const int most_bits[3] = {5, box.dimensions == 2 ? 2 : 1, 1};
     for (int axis = 0; axis < 3; ++axis) {
       const std::uint32_t last = (axis == 0 ? box.packs(width) : box.cells[axis]) - 1;
       bits[axis] = std::min<int>(most_bits[axis], std::bit_width(last));
@@ -93,7 +97,9 @@ struct Tiles {
     VOLTGRID_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const std::uint32_t rest = axis == 2 || tile < tiles[axis] ? 0 : tile / tiles[axis];
-      place[axis] = (tile - rest * tiles[axis]) << bits[axis] | (thread & ((1U << bits[axis]) - 1));
+      const std::uint32_t along = tile - rest * tiles[axis];
+      place[axis] =
+          (backward ? tiles[axis] - 1 - along : along) << bits[axis] | (thread & ((1U << bits[axis]) - 1));
       thread >>= bits[axis];
       tile = rest;
     }
@@ -126,16 +132,17 @@ struct TotalOfPacks {
 
 /// Calls kernel(Cell) for every pack of W cells.
 template <int W, class Kernel>
-void for_each(const Space& space, const char* label, const Layout& layout, const Kernel& kernel) {
+void for_each(const Space& space, const char* label, const Layout& layout, const Kernel& kernel,
+              Order order = Order::Forward) {
   if constexpr (on_gpu) {
-    detail::Tiles(layout, W).in_batches([&](const detail::Tiles& tiles, Index threads) {
+    detail::Tiles(layout, W, order).in_batches([&](const detail::Tiles& tiles, Index threads) {
       Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, threads),
                            detail::PerPack<Kernel>{tiles, kernel});
     });
   } else {
     Kokkos::parallel_for(label, Range<Index>(space, 0, layout.rows()), [&](Index row) {
       const Kernel local = kernel;  // No store can alias a copy, so it stays in registers.
-      detail::along_row<W>(layout, row, local);
+      detail::along_row<W>(layout, layout.start_of_row(row), local);
     });
   }
 }
@@ -144,20 +151,6 @@ void for_each(const Space& space, const char* label, const Layout& layout, const
 inline auto one_team(const Space& space) {
   constexpr int size = on_gpu ? 256 : 1;
   return Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<size, 1>>(space, 1, size);
-}
-
-/// for_each, by one team inside a kernel.
-template <int W, class Team, class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_in_team(const Team& team, const Layout& layout,
-                                                  const Kernel& kernel) {
-  if constexpr (on_gpu) {
-    const int packs = static_cast<int>(layout.rows()) * layout.packs(W);
-    for (int i = team.team_rank(); i < packs; i += team.team_size()) kernel(layout.pack(i, W));
-  } else {
-    for (Index row = team.team_rank(); row < layout.rows(); row += team.team_size())
-      detail::along_row<W>(layout, row, kernel);
-  }
-  team.team_barrier();
 }
 
 /// Adds up the Part that kernel(Cell) returns for every pack; a Part has the members of Terms. The order
@@ -181,7 +174,7 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
       Total sum = Total::none();
       for (Index row = block * rows / blocks; row < (block + 1) * rows / blocks; ++row) {
         Part part = Part::none();
-        detail::along_row<W>(layout, row,
+        detail::along_row<W>(layout, layout.start_of_row(row),
                              [&](const Cell& cell) __attribute__((always_inline)) { part.add(local(cell)); });
         sum.add(part.total());
       }

@@ -38,6 +38,15 @@ using Bounds = Kokkos::LaunchBounds<256, 1>;
 using Bounds = Kokkos::LaunchBounds<>;
 #endif
 
+/// The threads of the host that go with an instance.
+template <class Instance>
+Kokkos::DefaultHostExecutionSpace host_of(const Instance& space) {
+  if constexpr (std::is_same_v<Instance, Kokkos::DefaultHostExecutionSpace>)
+    return space;
+  else
+    return {};
+}
+
 /// Offsets into arrays are 64 bits wide at every size.
 using Index = std::int64_t;
 

@@ -55,12 +55,13 @@ void Workspace::clear(void* data, std::size_t bytes) const {
   } else {
     // In parallel, since the first touch of a page decides which memory controller holds it.
     constexpr std::size_t piece = 1 << 16;
-    Kokkos::parallel_for(
-        "voltgrid::grid::clear",
-        Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, (bytes + piece - 1) / piece),
-        [=](std::size_t i) {
-          std::memset(static_cast<char*>(data) + i * piece, 0, std::min(piece, bytes - i * piece));
-        });
+    Kokkos::parallel_for("voltgrid::grid::clear",
+                         Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(host_of(space), 0,
+                                                                                (bytes + piece - 1) / piece),
+                         [=](std::size_t i) {
+                           std::memset(static_cast<char*>(data) + i * piece, 0,
+                                       std::min(piece, bytes - i * piece));
+                         });
   }
 }
 

@@ -65,7 +65,7 @@ struct Products {
 template <class Real>
 struct Advance {
   static constexpr const char* label = "voltgrid::solver::advance";
-  static constexpr int width = outer_width;
+  static constexpr int width = grid::lanes<double>;
 
   Layout layout;
   const Real *z, *last;
@@ -76,7 +76,7 @@ struct Advance {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
     const auto direction = grid::stream<width>(z + cell.at) + beta * grid::load<width>(last + cell.at);
-    const Doubles next = grid::load<width>(x + cell.at) + alpha * grid::convert<double>(direction);
+    const auto next = grid::load<width>(x + cell.at) + alpha * grid::convert<double>(direction);
     store(p + cell.at, direction);
     store(x + cell.at, next);
   }

@@ -53,7 +53,8 @@ class FlexibleCg final : public ConjugateGradients {
     p_ap_ = z_az + beta * p_az;
     const double alpha = p_ap_ > 0 ? scale_ * (z_r + beta * p_r) / p_ap_ : 0;
     largest_p_ = largest_z + std::abs(beta) * largest_p_;
-    grid::launch(space_, Advance<Real>{system_.layout(), z, last, p_, x_, static_cast<Real>(beta), alpha});
+    grid::launch(space_, Advance<Real>{system_.layout(), z, last, p_, x_, static_cast<Real>(beta), alpha},
+                 grid::Order::Backward);
 
     const double before = residual_;
     update_residual(before);

@@ -17,6 +17,14 @@ struct Hierarchy {
   /// Computes every level's interpolation and operator.
   void set_up(grid::Workspace& workspace, const System& system);
 
+  /// Where the coefficients lie. They move only when set_up() finds more distinct runs than ever before.
+  [[nodiscard]] std::vector<const Real*> pools() const {
+    std::vector<const Real*> all;
+    for (const Level<Real>& level : levels)
+      all.insert(all.end(), {level.operator_pool.data, level.weight_pool.data});
+    return all;
+  }
+
   std::vector<Level<Real>> levels;  ///< At least two.
   Inverse<Real>* inverse;           ///< Of the last.
 };

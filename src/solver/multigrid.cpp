@@ -4,8 +4,8 @@
 #include <numbers>
 #include <utility>
 
+#include "grid/program.hpp"
 #include "solver/cycle_kernels.hpp"
-#include "solver/program.hpp"
 
 namespace voltgrid::solver {
 namespace {
@@ -33,7 +33,8 @@ struct Multigrid<D, Real>::Recording {
         levels(owner.hierarchy_.levels),
         inverse(owner.hierarchy_.inverse),
         options(owner.options_),
-        strong(is_strong) {}
+        strong(is_strong),
+        result(cycle(0)) {}
 
   Real* cycle(std::size_t i) {
     Level<Real>& level = levels[i];
@@ -49,7 +50,7 @@ struct Multigrid<D, Real>::Recording {
     Real* residual = relax(i, u, other(i, u), 0, 1, 1, true);
     add(Restrict<D, Real>{coarse.layout, coarse.from_finer, weights, coarse.template table<Box<D>>(),
                           residual, coarse.rhs},
-        coarse.layout, coarse.rhs);
+        level.layout, coarse.layout, coarse.rhs);
     const Real* correction = solve_coarse(i + 1);
     add(Prolong<D, Real>{coarse.layout, coarse.from_finer, weights, correction, u}, level.layout, u);
     return smooth(i, u, 0);
@@ -120,10 +121,18 @@ struct Multigrid<D, Real>::Recording {
 
   Real* other(std::size_t i, const Real* u) const { return levels[i].work[u == levels[i].work[0] ? 1 : 0]; }
 
+  /// A kernel on one `grid` that writes an array of the layout `of_written`.
   template <class Kernel>
-  void add(const Kernel& kernel, const Layout& layout, Real* written) {
-    program.add(kernel);
-    if (layout.wraps()) program.add(grid::FillGhosts<Real>(layout, written));
+  void add(const Kernel& kernel, const Layout& grid, const Layout& of_written, Real* written) {
+    program.add(kernel, grid);
+    if (!of_written.wraps()) return;
+    const grid::FillGhosts<Real> fill(of_written, written);
+    program.add(fill, fill.layout);
+  }
+
+  template <class Kernel>
+  void add(const Kernel& kernel, const Layout& grid, Real* written) {
+    add(kernel, grid, grid, written);
   }
 
   grid::Workspace& workspace;
@@ -133,36 +142,34 @@ struct Multigrid<D, Real>::Recording {
   bool strong;
   int visits_so_far = 1;  ///< To the level being recorded.
   double highest = 1;     ///< Bounds the eigenvalues of the cycle recorded last, times A.
-  Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>, SolveBottom<Real>,
-          Accumulate<Real>, grid::FillGhosts<Real>>
+  grid::Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>,
+                SolveBottom<Real>, Accumulate<Real>, grid::FillGhosts<Real>>
       program;
-  Real* result = nullptr;
+  Real* result;
 };
 
 template <int D, class Real>
 Multigrid<D, Real>::Multigrid(grid::Workspace& workspace, const System& system, const SolverOptions& options)
-    : workspace_(workspace),
-      options_(options),
-      hierarchy_(workspace, system.layout(), system.spacing),
-      plain_(std::make_unique<Recording>(*this, false)),
-      strong_(std::make_unique<Recording>(*this, true)) {}
+    : workspace_(workspace), options_(options), hierarchy_(workspace, system.layout(), system.spacing) {}
 
 template <int D, class Real>
 Multigrid<D, Real>::~Multigrid() = default;
 
 template <int D, class Real>
 void Multigrid<D, Real>::set_up(const System& system) {
+  const auto before = hierarchy_.pools();
   hierarchy_.set_up(workspace_, system);
-  plain_->program.clear();
-  strong_->program.clear();
+  if (hierarchy_.pools() == before) return;
+  plain_.reset();
+  strong_.reset();
 }
 
 template <int D, class Real>
 Real* Multigrid<D, Real>::cycle(bool strong) {
-  Recording& recording = strong ? *strong_ : *plain_;
-  if (recording.program.empty()) recording.result = recording.cycle(0);
-  recording.program.run(workspace_);
-  return recording.result;
+  std::unique_ptr<Recording>& recording = strong ? strong_ : plain_;
+  if (!recording) recording = std::make_unique<Recording>(*this, strong);
+  recording->program.run(workspace_);
+  return recording->result;
 }
 
 template class Multigrid<2, float>;

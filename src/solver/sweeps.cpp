@@ -74,7 +74,8 @@ class Sweeps final : public Iteration {
   void jacobi(std::int64_t steps) {
     double *from = x_, *to = spare_;
     for (std::int64_t i = 0; i < steps; ++i, std::swap(from, to)) {
-      grid::launch(workspace_.space, JacobiSweep<D>{system_.layout(), equations(), from, to});
+      grid::launch(workspace_.space, JacobiSweep<D>{system_.layout(), equations(), from, to},
+                   grid::alternating(i));
       settle(workspace_.space, system_, to);
     }
     if (from != x_) workspace_.copy(x_, from, system_.layout().size() * sizeof(double));
@@ -86,7 +87,8 @@ class Sweeps final : public Iteration {
     for (int colour = 0; colour < colours; ++colour) {
       grid::launch(
           workspace_.space,
-          ColourSweep<D>{layout, {layout, equations(), x_, x_}, relaxation_.factor(), colour, colours});
+          ColourSweep<D>{layout, {layout, equations(), x_, x_}, relaxation_.factor(), colour, colours},
+          grid::alternating(colour));
       settle(workspace_.space, system_, x_);
     }
     if (method_ == Method::Sor) relaxation_.observe([&] { return residual(); });
