@@ -94,6 +94,7 @@ int run(int argc, char** argv) {
   }
 
   std::vector<Cells> sizes;
+  sizes.reserve(options.sizes.size());
   for (const std::string& size : options.sizes) sizes.push_back(parse_size(size));
   Cases suite;
   for (const std::string& name : options.cases)

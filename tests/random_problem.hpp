@@ -12,8 +12,8 @@ inline double uniform(std::mt19937& random, double low, double high) {
   return low + (high - low) * static_cast<double>(random()) / 0x1p32;
 }
 
-/// Small boxes of three electrodes and two dielectrics, scattered over cells of unequal edges, between sides of
-/// random kinds. `cells[2]` is 0 for 2D.
+/// Small boxes of three electrodes and two dielectrics, scattered over cells of unequal edges, between sides
+/// of random kinds. `cells[2]` is 0 for 2D.
 inline Problem random_problem(unsigned seed, std::array<int, 3> cells) {
   std::mt19937 random(seed);
   Problem problem;
@@ -30,7 +30,8 @@ inline Problem random_problem(unsigned seed, std::array<int, 3> cells) {
                                                  : Side::Kind::Insulating,
                              uniform(random, -1, 1)};
   }
-  for (const char* name : {"a", "b", "c"}) problem.electrodes.push_back({name, uniform(random, -1, 1), {}, {}});
+  for (const char* name : {"a", "b", "c"})
+    problem.electrodes.push_back({name, uniform(random, -1, 1), {}, {}});
   problem.dielectrics = {{"low", uniform(random, 1, 5), {}}, {"high", uniform(random, 10, 100), {}}};
 
   problem.regions.resize(domain.cell_count());

@@ -9,7 +9,7 @@ namespace voltgrid::solver {
 namespace {
 
 /// The automatic cycle turns strong once a step after the first leaves more than this share of the residual.
-constexpr double slow_reduction = 0.25;
+constexpr double slow_reduction = 0.3;
 
 template <int D, class Real>
 class FlexibleCg final : public ConjugateGradients {
