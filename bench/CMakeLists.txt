@@ -10,10 +10,8 @@ endif()
 find_package(benchmark 1.7 REQUIRED)
 add_subdirectory(hypre)
 
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels*.cpp)
-
 # A library of its own, so that only these files go through the GPU compiler.
-add_library(voltgrid_bench_kernels STATIC ${kernel_sources})
+add_library(voltgrid_bench_kernels STATIC kernels.cpp time_step.cpp)
 target_link_libraries(voltgrid_bench_kernels PRIVATE voltgrid voltgrid_suite Kokkos::kokkos benchmark::benchmark)
 
 add_custom_target(voltgrid_commit BYPRODUCTS commit.cpp

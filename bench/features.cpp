@@ -164,6 +164,7 @@ std::vector<Feature> features() {
       {"floating_500", [](Problem& problem) { blocks_in_a_field(problem, true); }},
       {"capacitance_32", [](Problem& problem) { problem = blocks(problem.domain, 32); }, time_capacitance},
       {"voltage_sweep_32", [](Problem&) {}, time_voltage_sweep},
+      {"particle_step", [](Problem&) {}, time_particle_step},
       {"measure_and_field", [](Problem&) {}, time_measurements},
   };
 }

@@ -28,4 +28,7 @@ void count_grid(benchmark::State& state, const Domain& domain, const Simulation&
 /// Times setup and solve from zero, after one untimed solve.
 void time_solve(benchmark::State& state, const Problem& problem, const SolverOptions& options = {});
 
+/// Times new space charge, a solve from the last potential and the field, all on the device.
+void time_particle_step(benchmark::State& state, const Problem& problem);
+
 }  // namespace voltgrid::bench

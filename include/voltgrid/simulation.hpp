@@ -45,6 +45,9 @@ class Simulation {
   void set_electrode(std::size_t index, double voltage_or_charge);
 
   Convergence solve(const Progress& progress = {});
+  /// Starts from the latest potential, which saves iterations if little has changed. It converges to the same
+  /// tolerance as solve(), but not to the same bits.
+  Convergence solve_from_latest(const Progress& progress = {});
 
   /// Solves once for each of these electrodes and once for everything else, and keeps the potentials.
   /// While only these electrodes change, solve() then superposes them and checks the result. Does
@@ -74,7 +77,9 @@ class Simulation {
   void read_regions(Layers layers, std::span<Region> regions);
 
  private:
+  friend class DeviceSimulation;
   struct State;
+  explicit Simulation(std::unique_ptr<State> state);
   std::unique_ptr<State> state_;
 };
 

@@ -18,7 +18,7 @@ Catalog::Catalog(Workspace& workspace, const Layout& box)
       slots(workspace.take<int>(box.size() / run_length + runs_ahead)),
       examples(workspace.take<std::uint32_t>(box.runs())),
       count(static_cast<int>(box.runs())) {
-  if (box.runs() < fewest_shared) number_runs(workspace.space, *this);
+  if (!is_shared()) number_runs(workspace.space, *this);
 }
 
 void detail::follow_claims(const Space& space, const Catalog& catalog) {

@@ -49,6 +49,8 @@ struct Catalog {
   /// At first every run has a slot of its own.
   Catalog(Workspace& workspace, const Layout& box);
 
+  [[nodiscard]] bool is_shared() const { return layout.runs() >= fewest_shared; }
+
   template <class T, int N>
   Table<T, N> table(Workspace& workspace, Buffer<T>& pool) const {
     return {slots, workspace.reserve(pool, (count + 1) * Table<T, N>::slot_size)};
@@ -131,8 +133,8 @@ struct PerEntry {
 /// Gives one slot to all the runs for which key_of(first cell) is the same.
 template <class KeyOf>
 void classify(Workspace& workspace, Catalog& catalog, const KeyOf& key_of) {
+  if (!catalog.is_shared()) return;
   const Index runs = catalog.layout.runs();
-  if (runs < Catalog::fewest_shared) return;
   const std::uint32_t size = std::bit_ceil(static_cast<std::uint32_t>(runs + runs / 4));
   auto* owners = workspace.scratch<std::uint32_t>(Index{size} + 1);  // The last counts the slots.
   workspace.clear(owners, (std::size_t{size} + 1) * sizeof(std::uint32_t));

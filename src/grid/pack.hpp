@@ -77,7 +77,7 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T, W> load(const T* from) {
 /// Asks a processor for the memory that a walk along a row will soon reach. Its own prefetcher keeps too few
 /// lines in flight, and stops at every page.
 KOKKOS_FORCEINLINE_FUNCTION void look_ahead([[maybe_unused]] const void* from,
-                                            [[maybe_unused]] int bytes = 2048) {
+                                            [[maybe_unused]] int bytes = 4096) {
 #ifndef VOLTGRID_GPU
   __builtin_prefetch(static_cast<const char*>(from) + bytes);
 #endif

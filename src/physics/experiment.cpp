@@ -32,8 +32,9 @@ bool exists(const Medium& medium, int conductor) {
 
 }  // namespace
 
-Experiment::Experiment(const Problem& problem, const SolverOptions& options)
-    : model(workspace, problem),
+Experiment::Experiment(const Problem& problem, const SolverOptions& options, const grid::Space& space)
+    : workspace(space),
+      model(workspace, problem),
       given(excitation_of(model, problem)),
       surfaces_(model),
       floating_(model, surfaces_, problem),

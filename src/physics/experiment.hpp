@@ -19,7 +19,7 @@ struct Excitation {
 class Experiment {
  public:
   /// The problem and the options must have passed check().
-  Experiment(const Problem& problem, const SolverOptions& options);
+  Experiment(const Problem& problem, const SolverOptions& options, const grid::Space& space = {});
 
   void set_up();
 
@@ -30,6 +30,7 @@ class Experiment {
   [[nodiscard]] double* solution() const { return solver_.solution(); }
   /// Collected on first use.
   Surfaces& surfaces();
+  SpaceCharge& space_charge() { return *space_charge_; }
 
   grid::Workspace workspace;
   Model model;

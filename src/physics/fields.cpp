@@ -35,7 +35,7 @@ Totals totals_of(const grid::Space& space, const Solution<D>& solution) {
 }
 
 template <int D>
-void write_field(const grid::Space& space, const Solution<D>& solution, const Window& window, double* field) {
+void field_in(const grid::Space& space, const Solution<D>& solution, const Window& window, double* field) {
   const double per_metre = 1 / solution.mesh.metres;
   grid::for_each<1>(
       space, "voltgrid::physics::read_field", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
@@ -45,8 +45,8 @@ void write_field(const grid::Space& space, const Solution<D>& solution, const Wi
 }
 
 template <int D>
-void write_potential(const grid::Space& space, const Solution<D>& solution, const Window& window,
-                     double* potential) {
+void potential_in(const grid::Space& space, const Solution<D>& solution, const Window& window,
+                  double* potential) {
   grid::for_each<1>(
       space, "voltgrid::physics::read_potential", window.layout,
       KOKKOS_LAMBDA(const Cell& cell) { potential[window.packed(cell)] = solution.potential(cell); });
@@ -79,21 +79,26 @@ FieldTotals field_totals(const Model& model, const double* x) {
           mesh.to_metres(mesh.centre(totals.place))};
 }
 
-void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential) {
-  const Window window = window_of(model, layers, potential.size(), 1);
-  model.workspace.fetch(potential, [&](double* out) {
-    with_dimensions(model.layout(), [&]<int D>() {
-      write_potential(model.workspace.space, Solution<D>(model, x), window, out);
-    });
+void write_potential(const Model& model, const double* x, Layers layers, double* potential) {
+  with_dimensions(model.layout(), [&]<int D>() {
+    potential_in(model.workspace.space, Solution<D>(model, x), {model.layout(), layers}, potential);
   });
 }
 
-void read_field(const Model& model, const double* x, Layers layers, std::span<double> field) {
-  const Window window = window_of(model, layers, field.size(), model.layout().dimensions);
-  model.workspace.fetch(field, [&](double* out) {
-    with_dimensions(model.layout(),
-                    [&]<int D>() { write_field(model.workspace.space, Solution<D>(model, x), window, out); });
+void write_field(const Model& model, const double* x, Layers layers, double* field) {
+  with_dimensions(model.layout(), [&]<int D>() {
+    field_in(model.workspace.space, Solution<D>(model, x), {model.layout(), layers}, field);
   });
+}
+
+void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential) {
+  window_of(model, layers, potential.size(), 1);
+  model.workspace.fetch(potential, [&](double* out) { write_potential(model, x, layers, out); });
+}
+
+void read_field(const Model& model, const double* x, Layers layers, std::span<double> field) {
+  window_of(model, layers, field.size(), model.layout().dimensions);
+  model.workspace.fetch(field, [&](double* out) { write_field(model, x, layers, out); });
 }
 
 void read_regions(const Model& model, Layers layers, std::span<Region> regions) {

@@ -16,6 +16,11 @@ struct FieldTotals {
 
 FieldTotals field_totals(const Model& model, const double* x);
 
+/// Into the device's memory.
+void write_potential(const Model& model, const double* x, Layers layers, double* potential);
+void write_field(const Model& model, const double* x, Layers layers, double* field);
+
+/// Into the host's.
 void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential);
 void read_field(const Model& model, const double* x, Layers layers, std::span<double> field);
 void read_regions(const Model& model, Layers layers, std::span<Region> regions);

@@ -1,87 +1,62 @@
 #include "voltgrid/simulation.hpp"
 
-#include <Kokkos_Profiling_ScopedRegion.hpp>
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <numeric>
 
 #include "grid/device.hpp"
 #include "grid/host_memory.hpp"
 #include "physics/check.hpp"
-#include "physics/experiment.hpp"
 #include "physics/fields.hpp"
+#include "physics/simulation_state.hpp"
 #include "solver/equations.hpp"
 
 namespace voltgrid {
-namespace {
 
 using physics::Excitation;
 
-/// Runs `work` as a region for Kokkos Tools, waits for the device, and returns the seconds that it took.
-template <class Work>
-double as_region(const char* name, const Work& work) {
-  const Kokkos::Profiling::ScopedRegion region(name);
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  grid::synchronize();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-}  // namespace
-
-struct Simulation::State : physics::Experiment {
-  State(const Problem& problem, const SolverOptions& solver_options)
-      : Experiment(problem, solver_options), options(solver_options) {}
-
-  /// The solution for one conductor's unit amount or, with conductor 0, for all that stays the same.
-  struct Response {
-    int conductor;
-    const double* potential;
-    double error;
-  };
-
-  Convergence run(const Excitation& excitation, const Progress& progress, double tolerance,
-                  double guess_error = -1) {
-    Convergence result;
-    as_region("voltgrid::solve", [&] { result = solve(excitation, progress, tolerance, guess_error); });
-    return result;
-  }
-
-  /// Returns a bound on the error of the sum.
-  double superpose() {
-    double error = 0;
-    for (const Response& response : responses) {
-      const double amount = response.conductor == 0 ? 1 : given.amounts[response.conductor];
-      solver::combine(workspace.space, model.layout(), solution(), response.conductor == 0 ? 0 : 1,
-                      response.potential, amount);
-      error += std::abs(amount) * response.error;
-    }
-    return error;
-  }
-
-  [[nodiscard]] int conductor_of(std::size_t electrode) const {
-    if (electrode >= static_cast<std::size_t>(model.medium.electrodes))
-      throw InputError("there is no electrode with index " + std::to_string(electrode));
-    return static_cast<int>(electrode) + 1;
-  }
-
-  SolverOptions options;
-  double setup_seconds = 0;
-  std::vector<Response> responses;
-  std::vector<grid::Buffer<double>> response_memory;
-};
-
-Simulation::Simulation(const Problem& problem, const SolverOptions& options) {
+std::unique_ptr<Simulation::State> Simulation::State::make(const grid::Space& space, const Problem& problem,
+                                                           const SolverOptions& options) {
   physics::check(problem);
   physics::check(options);
   if (const std::size_t need = memory_floor(problem.domain, options); need > (std::size_t{32} << 20))
     grid::require_memory("this problem", need, grid::free_device_memory(), grid::device_info().name);
+  std::unique_ptr<State> state;
   const double seconds =
-      as_region("voltgrid::set_up", [&] { state_ = std::make_unique<State>(problem, options); });
-  state_->setup_seconds = seconds;
+      as_region(space, "voltgrid::set_up", [&] { state = std::make_unique<State>(space, problem, options); });
+  state->setup_seconds = seconds;
+  return state;
 }
 
+Convergence Simulation::State::run(const Excitation& excitation, const Progress& progress, double tolerance,
+                                   double guess_error) {
+  Convergence result;
+  has_potential = false;
+  region("voltgrid::solve", [&] { result = solve(excitation, progress, tolerance, guess_error); });
+  has_potential = true;
+  return result;
+}
+
+double Simulation::State::superpose() {
+  double error = 0;
+  for (const Response& response : responses) {
+    const double amount = response.conductor == 0 ? 1 : given.amounts[response.conductor];
+    solver::combine(workspace.space, model.layout(), solution(), response.conductor == 0 ? 0 : 1,
+                    response.potential, amount);
+    error += std::abs(amount) * response.error;
+  }
+  return error;
+}
+
+int Simulation::State::conductor_of(std::size_t electrode) const {
+  if (electrode >= static_cast<std::size_t>(model.medium.electrodes))
+    throw InputError("there is no electrode with index " + std::to_string(electrode));
+  return static_cast<int>(electrode) + 1;
+}
+
+Simulation::Simulation(const Problem& problem, const SolverOptions& options)
+    : state_(State::make({}, problem, options)) {}
+Simulation::Simulation(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
@@ -98,7 +73,7 @@ std::size_t Simulation::memory_floor(const Domain& domain, const SolverOptions& 
 }
 
 void Simulation::set_up() {
-  state_->setup_seconds = as_region("voltgrid::set_up", [&] { state_->set_up(); });
+  state_->setup_seconds = state_->region("voltgrid::set_up", [&] { state_->set_up(); });
 }
 
 double Simulation::setup_seconds() const { return state_->setup_seconds; }
@@ -117,6 +92,11 @@ void Simulation::set_electrode(std::size_t index, double voltage_or_charge) {
 Convergence Simulation::solve(const Progress& progress) {
   const double guess_error = state_->responses.empty() ? -1 : state_->superpose();
   return state_->run(state_->given, progress, state_->options.tolerance, guess_error);
+}
+
+Convergence Simulation::solve_from_latest(const Progress& progress) {
+  return state_->run(state_->given, progress, state_->options.tolerance,
+                     state_->has_potential ? HUGE_VAL : -1);
 }
 
 bool Simulation::keep_responses(std::span<const std::size_t> electrodes, const Progress& progress) {
@@ -190,7 +170,7 @@ Capacitance Simulation::capacitance(const std::function<void(std::size_t, const 
 Measurements Simulation::measure() {
   const physics::Model& model = state_->model;
   Measurements result;
-  as_region("voltgrid::measure", [&] {
+  state_->region("voltgrid::measure", [&] {
     const std::vector<double> voltages = model.workspace.download(model.voltages, model.conductors());
     const std::vector<double> charges = state_->surfaces().charges(state_->solution());
     for (int i = 1; i <= model.medium.electrodes; ++i)
@@ -213,21 +193,23 @@ Measurements Simulation::measure() {
 
 std::vector<Sample> Simulation::probe(std::span<const Point> points) {
   std::vector<Sample> samples;
-  as_region("voltgrid::probe", [&] { samples = physics::probe(state_->model, state_->solution(), points); });
+  state_->region("voltgrid::probe",
+                 [&] { samples = physics::probe(state_->model, state_->solution(), points); });
   return samples;
 }
 
 void Simulation::read_potential(Layers layers, std::span<double> potential) {
-  as_region("voltgrid::read",
-            [&] { physics::read_potential(state_->model, state_->solution(), layers, potential); });
+  state_->region("voltgrid::read",
+                 [&] { physics::read_potential(state_->model, state_->solution(), layers, potential); });
 }
 
 void Simulation::read_field(Layers layers, std::span<double> field) {
-  as_region("voltgrid::read", [&] { physics::read_field(state_->model, state_->solution(), layers, field); });
+  state_->region("voltgrid::read",
+                 [&] { physics::read_field(state_->model, state_->solution(), layers, field); });
 }
 
 void Simulation::read_regions(Layers layers, std::span<Region> regions) {
-  as_region("voltgrid::read", [&] { physics::read_regions(state_->model, layers, regions); });
+  state_->region("voltgrid::read", [&] { physics::read_regions(state_->model, layers, regions); });
 }
 
 }  // namespace voltgrid

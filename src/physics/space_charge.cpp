@@ -34,26 +34,48 @@ KOKKOS_INLINE_FUNCTION double share_inside(const Mesh& mesh, const Shapes& shape
   });
 }
 
-/// Adds the shapes' densities, and turns densities into terms of b. Returns their sum, the sum of their
-/// magnitudes and the number of cells that are not metal. Marks the shapes that reach such a cell in `felt`.
-grid::Terms<3> integrate(const Model& model, const Shapes* shapes, const double* densities, int* felt,
-                         double* sources) {
+/// The density that is stored in the layout, plus that of the shapes. Marks in `felt` those that reach a
+/// cell.
+struct WithShapes {
+  const double* stored;
+  const Shapes* shapes;
+  const double* densities;
+  int* felt;
+
+  KOKKOS_INLINE_FUNCTION double operator()(const Mesh& mesh, const Cell& cell) const {
+    double density = stored[cell.at];
+    for (const int shape : shapes->near(cell)) {
+      const double distance = shapes->distance(shape, mesh.centre(cell));
+      if (distance > mesh.reach()) continue;
+      const double share = distance < -mesh.reach() ? 1 : share_inside(mesh, *shapes, shape, cell);
+      density += share * densities[shape];
+      if (share > 1e-7 && Kokkos::atomic_load(felt + shape) == 0) Kokkos::atomic_store(felt + shape, 1);
+    }
+    return density;
+  }
+};
+
+struct Unpadded {
+  Window window;
+  const double* densities;
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(const Mesh& /*mesh*/, const Cell& cell) const {
+    return densities[window.packed(cell)];
+  }
+};
+
+/// Turns the densities of the cells that are not metal into terms of b. Returns their sum, the sum of their
+/// magnitudes and their number.
+template <class Density>
+grid::Terms<3> integrate(const Model& model, const Density& density, double* sources) {
   using Part = grid::Terms<3>;
   const Medium* medium = model.device_medium;
+  const double factor = model.medium.mesh.metres * model.medium.mesh.metres / vacuum_permittivity;
   return grid::reduce<1, Part>(
       model.workspace.space, "voltgrid::physics::space_charge", model.layout(),
       KOKKOS_LAMBDA(const Cell& cell) {
-        const Mesh& mesh = medium->mesh;
-        const bool is_free = medium->is_free(cell);
-        double density = is_free ? sources[cell.at] : 0;
-        for (const int shape : shapes->near(cell)) {
-          const double distance = is_free ? shapes->distance(shape, mesh.centre(cell)) : 2 * mesh.reach();
-          if (distance > mesh.reach()) continue;
-          const double share = distance < -mesh.reach() ? 1 : share_inside(mesh, *shapes, shape, cell);
-          density += share * densities[shape];
-          if (share > 1e-7 && Kokkos::atomic_load(felt + shape) == 0) Kokkos::atomic_store(felt + shape, 1);
-        }
-        const double charge = density * mesh.volume(cell) * (mesh.metres * mesh.metres / vacuum_permittivity);
+        const bool is_free = !medium->is_metal(medium->region(cell));
+        const double charge = is_free ? density(medium->mesh, cell) * medium->mesh.volume(cell) * factor : 0;
         sources[cell.at] = charge;
         return Part{{{{charge}}, {{Kokkos::abs(charge)}}, {{is_free ? 1.0 : 0.0}}}};
       });
@@ -73,7 +95,7 @@ void add_to_free_cells(const Model& model, double* sources, double amount) {
 SpaceCharge::SpaceCharge(const Model& model, const Problem& problem) : model_(model) {
   if (problem.charge_density.empty() && problem.charged_shapes.empty()) return;
   grid::Workspace& workspace = model.workspace;
-  auto* sources = workspace.take<double>(model.layout().size());
+  double* sources = workspace.reserve(memory_, model.layout().size());
   if (!problem.charge_density.empty())
     upload_cells(workspace, model.layout(), problem.charge_density, sources);
 
@@ -84,22 +106,35 @@ SpaceCharge::SpaceCharge(const Model& model, const Problem& problem) : model_(mo
     densities.push_back(charged.density);
   }
   int* felt = workspace.take<int>(std::ssize(shapes) + 1);
+  const Shapes* on_device = workspace.upload(std::vector{Shapes(workspace, model.medium.mesh, shapes)});
   const auto total =
-      integrate(model, workspace.upload(std::vector{Shapes(workspace, model.medium.mesh, shapes)}),
-                workspace.upload(densities), felt, sources);
+      integrate(model, WithShapes{sources, on_device, workspace.upload(densities), felt}, sources);
   const std::vector<int> was_felt = workspace.download(felt, std::ssize(shapes));
   if (const auto unfelt = std::ranges::find(was_felt, 0); unfelt != was_felt.end())
     throw InputError("charged shape number " + std::to_string(unfelt - was_felt.begin() + 1) +
                      " holds no charge: it lies outside the domain or inside metal, or has no volume");
+  adopt(total, !shapes.empty());
+}
+
+void SpaceCharge::replace(const double* densities) {
+  const grid::Layout& layout = model_.layout();
+  const Window all(layout, {0, layout.cells[layout.dimensions - 1]});
+  adopt(integrate(model_, Unpadded{all, densities}, model_.workspace.reserve(memory_, layout.size())), false);
+}
+
+void SpaceCharge::adopt(const grid::Terms<3>& total, bool has_shapes) {
+  sources_ = nullptr;
+  sum_ = magnitude_ = 0;
+  imbalance_allowed_ = 1e-12;
+  if (total[1] == 0) return;
+  if (!(total[1] > 1e-100 && total[1] < 1e100))
+    throw InputError("the charge density is not a number, or is too large or too small to compute with");
+  sources_ = memory_.data;
   sum_ = total[0];
   magnitude_ = total[1];
   cells_ = total[2];
-  if (magnitude_ == 0) return;
-  if (!(magnitude_ > 1e-100 && magnitude_ < 1e100))
-    throw InputError("the charge density is not a number, or is too large or too small to compute with");
-  sources_ = sources;
   // Shapes are integrated numerically, and arrays may have been stored in single precision.
-  imbalance_allowed_ = shapes.empty() ? 1e-6 : 1e-3;
+  imbalance_allowed_ = has_shapes ? 1e-3 : 1e-6;
 }
 
 void SpaceCharge::neutralise(double on_conductors, double magnitude_on_conductors) {
@@ -110,8 +145,7 @@ void SpaceCharge::neutralise(double on_conductors, double magnitude_on_conductor
     message << "the net charge is " << net * mesh.farads()
             << (mesh.layout.dimensions == 2 && !mesh.axisymmetric ? " C/m" : " C")
             << ", and there is no fixed potential for its field lines to end on: make the charge neutral, or "
-               "give "
-               "a side or an electrode a voltage";
+               "give a side or an electrode a voltage";
     throw InputError(message.str());
   }
   if (sources_ == nullptr || net == 0) return;

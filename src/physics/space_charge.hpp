@@ -10,6 +10,9 @@ class SpaceCharge {
   /// The model's labels must be painted.
   SpaceCharge(const Model& model, const Problem& problem);
 
+  /// By one density for each cell, in the device's memory and without padding.
+  void replace(const double* densities);
+
   /// Null if there is no charge.
   [[nodiscard]] const double* sources() const { return sources_; }
 
@@ -18,7 +21,10 @@ class SpaceCharge {
   void neutralise(double on_conductors, double magnitude_on_conductors);
 
  private:
+  void adopt(const grid::Terms<3>& total, bool has_shapes);
+
   const Model& model_;
+  grid::Buffer<double> memory_;
   double* sources_ = nullptr;
   double sum_ = 0, magnitude_ = 0, cells_ = 0;
   double imbalance_allowed_ = 1e-12;

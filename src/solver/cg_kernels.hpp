@@ -65,7 +65,7 @@ struct Products {
 template <class Real>
 struct Advance {
   static constexpr const char* label = "voltgrid::solver::advance";
-  static constexpr int width = grid::lanes<double>;
+  static constexpr int width = outer_width;
 
   Layout layout;
   const Real *z, *last;

@@ -6,7 +6,7 @@
 namespace voltgrid::solver {
 
 /// The pack width of kernels that touch the solution.
-inline constexpr int outer_width = grid::on_gpu ? 4 : grid::lanes<double>;
+inline constexpr int outer_width = grid::lanes<double>;
 using Doubles = Pack<double, outer_width>;
 
 template <int D>

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "grid/beside.hpp"
 #include "solver/bottom.hpp"
 #include "solver/level.hpp"
 #include "solver/system.hpp"
@@ -25,8 +26,9 @@ struct Hierarchy {
     return all;
   }
 
-  std::vector<Level<Real>> levels;  ///< At least two.
-  Inverse<Real>* inverse;           ///< Of the last.
+  std::vector<Level<Real>> levels;    ///< At least two.
+  Inverse<Real>* inverse;             ///< Of the last.
+  grid::Buffer<grid::Beside> beside;  ///< For set_up().
 };
 
 }  // namespace voltgrid::solver

@@ -20,20 +20,27 @@ Coarsening choose_coarsening(const Layout& fine, const std::array<double, 3>& sp
 }
 
 template <class S, class Real>
-void coarsen(grid::Workspace& workspace, const Level<Real>& fine, Level<Real>& coarse) {
+void coarsen(grid::Workspace& workspace, const Level<Real>& fine, Level<Real>& coarse,
+             grid::Buffer<grid::Beside>& beside) {
   constexpr int dimensions = S::dimensions;
   using B = Box<dimensions>;
   const Coarsening& step = coarse.from_finer;
   const auto fine_table = fine.template table<S>();
 
-  classify(workspace, coarse.weight_slots, SlotsAround<dimensions>{coarse.layout, step, fine_table.slots});
+  const auto classify_by = [&](grid::Catalog& catalog, const Coarsening& reach, const auto& table) {
+    if (catalog.is_shared())
+      classify(workspace, catalog,
+               SlotsAround<dimensions>{coarse.layout, reach, table.slots,
+                                       find_beside(workspace, reach.fine, table, beside)});
+  };
+
+  classify_by(coarse.weight_slots, step, fine_table);
   const auto weights = coarse.weight_slots.template table<Real, B::points>(workspace, coarse.weight_pool);
   grid::for_each_entry<Interpolate<S, Real>::width>(workspace.space, "voltgrid::solver::interpolate",
                                                     coarse.weight_slots,
                                                     Interpolate<S, Real>{step, fine_table, weights});
 
-  classify(workspace, coarse.operator_slots,
-           SlotsAround<dimensions>{coarse.layout, Coarsening{coarse.layout}, weights.slots});
+  classify_by(coarse.operator_slots, Coarsening{coarse.layout}, weights);
   const auto table =
       coarse.operator_slots.template table<Real, B::points + 2>(workspace, coarse.operator_pool);
   grid::for_each_entry<Galerkin<S, Real>::width>(
@@ -74,8 +81,9 @@ void Hierarchy<D, Real>::set_up(grid::Workspace& workspace, const System& system
       workspace.space, "voltgrid::solver::round_operator", system.catalog,
       Round{{system.catalog.slots, system.stand_in != nullptr ? system.stand_in : system.exact},
             system.catalog.table<Real, Star<D>::points + 2>(workspace, finest.operator_pool)});
-  coarsen<Star<D>>(workspace, finest, levels[1]);
-  for (std::size_t i = 2; i < levels.size(); ++i) coarsen<Box<D>>(workspace, levels[i - 1], levels[i]);
+  coarsen<Star<D>>(workspace, finest, levels[1], beside);
+  for (std::size_t i = 2; i < levels.size(); ++i)
+    coarsen<Box<D>>(workspace, levels[i - 1], levels[i], beside);
 
   using Bottom = Invert<D, Real>;
   Kokkos::parallel_for(

@@ -1,6 +1,7 @@
 // Interpolation from the operator, and Galerkin coarse operators. Each coarse cell works alone.
 #pragma once
 
+#include "grid/beside.hpp"
 #include "solver/level.hpp"
 
 namespace voltgrid::solver {
@@ -49,23 +50,23 @@ struct SlotsAround {
   Layout coarse;
   Coarsening step;
   const int* slots;
+  const grid::Beside* beside;
 
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Cell& run) const {
     grid::Key<Box<D>::points + 1> key;
-    const Layout& fine = step.fine;
-    const int x = step.to_fine(0, run.x);
-    const int next = fine.periodic[0] && x + grid::run_length >= fine.cells[0] ? 0 : x + grid::run_length;
     VOLTGRID_UNROLL
     for (int dz = -Box<D>::depth; dz <= Box<D>::depth; ++dz) {
       VOLTGRID_UNROLL
       for (int dy = -1; dy <= 1; ++dy) {
-        const Index row = fine.offset(0, fine.wrap(1, step.to_fine(1, run.y) + dy),
-                                      fine.wrap(2, step.to_fine(2, run.z) + dz));
-        const int* in_row = slots + row / grid::run_length;
+        const Cell first = step.fine.wrapped(step.to_fine(0, run.x), step.to_fine(1, run.y) + dy,
+                                             step.to_fine(2, run.z) + dz);
+        const auto i = static_cast<std::uint64_t>(first.at) / grid::run_length;
+        // Ghost rows have no neighbours, and `beside` holds anything there.
+        const grid::Beside sides = slots[i] != 0 ? beside[i] : grid::Beside{0, 0};
         const int k = Box<D>::index(0, dy, dz);
-        key.word[k - 1] = slots[(row + fine.wrap(0, x - 1)) / grid::run_length];
-        key.word[k] = in_row[x / grid::run_length];
-        key.word[k + 1] = in_row[next / grid::run_length];
+        key.word[k - 1] = sides.left;
+        key.word[k] = slots[i];
+        key.word[k + 1] = step.halved[0] ? slots[i + 1] : sides.right;
       }
     }
     key.word[Box<D>::points] = coarse.sides_of(run);

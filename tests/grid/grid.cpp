@@ -4,7 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "grid/catalog.hpp"
-#include "grid/ghosts.hpp"
+#include "grid/program.hpp"
 
 namespace voltgrid::grid {
 namespace {
@@ -63,6 +63,47 @@ TEST_CASE("kernels visit every cell once") {
   CHECK(once == layout.count());
   CHECK(total[0] == sum);
   CHECK(total[1] == largest);
+}
+
+/// Mixes every neighbour in. With a `step` of 2 it runs over a halved grid, and writes two rows each way.
+struct Stir {
+  static constexpr const char* label = "test";
+  static constexpr int width = 1;
+  Layout layout, grid;
+  const unsigned* in;
+  unsigned* out;
+  int step;
+
+  KOKKOS_INLINE_FUNCTION void operator()(const Cell& own) const {
+    const Cell cell = grid.cell(own.x, own.y * step, own.z * step);
+    unsigned sum = static_cast<unsigned>(cell.at);
+    for (int k = 0; k < 9; ++k)
+      sum = sum * 31 + in[cell.at + (k % 3 - 1) * grid.row_stride + (k / 3 - 1) * grid.plane_stride];
+    for (int k = 0; k < step * step; ++k)
+      if (const Cell to = grid.cell(cell.x, cell.y + k % 2, cell.z + k / 2); grid.contains(to))
+        out[to.at] += sum;
+  }
+};
+
+TEST_CASE("a program gives the bits of its kernels launched one by one") {
+  const Layout layout = GENERATE(Layout(2, {9, 7, 1}), Layout(2, {300, 701, 1}), Layout(2, {9000, 61, 1}),
+                                 Layout(3, {300, 67, 90}), Layout(3, {40, 201, 3}));
+  const Layout halved(layout.dimensions,
+                      {layout.cells[0], (layout.cells[1] + 1) / 2, (layout.cells[2] + 1) / 2});
+  Workspace workspace;
+  const auto stir = [&](const auto& then) {
+    unsigned *in = workspace.take<unsigned>(layout.size()), *out = workspace.take<unsigned>(layout.size());
+    for (const int step : {2, 1, 1, 1, 1}) {
+      then(Stir{step == 1 ? layout : halved, layout, in, out, step});
+      std::swap(in, out);
+    }
+    return in;
+  };
+  Program<Stir> program;
+  const unsigned* together = stir([&](const Stir& kernel) { program.add(kernel, layout); });
+  program.run(workspace);
+  const unsigned* apart = stir([&](const Stir& kernel) { launch(workspace.space, kernel); });
+  CHECK((workspace.download(together, layout.size()) == workspace.download(apart, layout.size())));
 }
 
 TEST_CASE("offsets pass 2^31") {
