@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "grid/layout.hpp"
@@ -63,66 +62,59 @@ KOKKOS_FORCEINLINE_FUNCTION void along_row(const Layout& layout, Cell cell, cons
   for (; cell.x < end; cell.x += W, cell.at += W) kernel(cell);
 }
 
-/// Numbers a GPU's threads tile by tile, so that the cells of one block have most of their neighbours in it.
-/// With plain rows, a stencil is limited by the traffic between the two caches.
-struct Tiles {
+/// Divides numbers below 2^31 by two multiplications. A true division would delay a thread's first load.
+struct Divisor {
+  std::uint32_t value;
+  std::uint64_t inverse = ((std::uint64_t{1} << 63) - 1) / value + 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t into(std::uint32_t number) const {
+    return ((inverse >> 32) * number + ((inverse & 0xffffffffU) * number >> 32)) >> 31;
+  }
+};
+
+/// Some rows of a layout, with one of a GPU's threads for each pack.
+struct Batch {
   Layout layout;
-  int width;
+  Divisor packs_in_row, rows_in_plane;
+  std::uint32_t first_row, threads;
   bool backward;
-  int bits[3] = {};             ///< A tile has 2^bits packs along each axis.
-  std::uint32_t tiles[3] = {};  ///< Along each axis.
-  std::uint32_t first = 0;      ///< The tile that this launch starts with.
 
-  Tiles(const Layout& box, int pack_width, Order order = Order::Forward)
-      : layout(box), width(pack_width), backward(order == Order::Backward) {
-    const int most_bits[3] = {5, box.dimensions == 2 ? 2 : 1, 1};
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::uint32_t last = (axis == 0 ? box.packs(width) : box.cells[axis]) - 1;
-      bits[axis] = std::min<int>(most_bits[axis], std::bit_width(last));
-      tiles[axis] = (last >> bits[axis]) + 1;
-    }
-  }
-
-  /// Threads are numbered in 32 bits, so a very large grid takes several calls of launch(Tiles, threads).
-  template <class Launch>
-  void in_batches(const Launch& launch) {
-    const int shift = bits[0] + bits[1] + bits[2];
-    const Index all = Index{tiles[0]} * tiles[1] * tiles[2], at_once = Index{1} << (27 - shift);
-    for (; first < all; first += at_once) launch(*this, std::min(at_once, all - first) << shift);
-  }
-
-  /// May lie outside the layout.
+  template <int W>
   KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t thread) const {
-    std::uint32_t tile = first + (thread >> (bits[0] + bits[1] + bits[2])), place[3];
-    VOLTGRID_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::uint32_t rest = axis == 2 || tile < tiles[axis] ? 0 : tile / tiles[axis];
-      const std::uint32_t along = tile - rest * tiles[axis];
-      place[axis] =
-          (backward ? tiles[axis] - 1 - along : along) << bits[axis] | (thread & ((1U << bits[axis]) - 1));
-      thread >>= bits[axis];
-      tile = rest;
-    }
-    return layout.cell(place[0] * width, place[1], place[2]);
+    if (backward) thread = threads - 1 - thread;
+    const std::uint32_t row = packs_in_row.into(thread), z = rows_in_plane.into(first_row + row);
+    return layout.cell((thread - row * packs_in_row.value) * W, first_row + row - z * rows_in_plane.value, z);
   }
 };
 
-template <class Kernel>
+/// Threads are numbered in 32 bits, so a very large grid takes several calls of launch(Batch).
+template <int W, class Launch>
+void in_batches(const Layout& layout, Order order, const Launch& launch) {
+  const std::uint32_t packs = layout.packs(W), rows_in_plane = layout.cells[1];
+  const Index at_once = std::max<Index>((1 << 27) / packs, 1);
+  for (Index first = 0; first < layout.rows(); first += at_once)
+    launch(Batch{layout,
+                 {packs},
+                 {rows_in_plane},
+                 static_cast<std::uint32_t>(first),
+                 static_cast<std::uint32_t>(std::min(at_once, layout.rows() - first) * packs),
+                 order == Order::Backward});
+}
+
+template <int W, class Kernel>
 struct PerPack {
-  Tiles tiles;
+  Batch batch;
   Kernel kernel;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread) const {
-    if (const Cell cell = tiles.pack(thread); tiles.layout.contains(cell)) kernel(cell);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread) const { kernel(batch.pack<W>(thread)); }
 };
 
-template <class Total, class Kernel>
+template <int W, class Total, class Kernel>
 struct TotalOfPacks {
   using value_type = Total;
-  Tiles tiles;
+  Batch batch;
   Kernel kernel;
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread, Total& total) const {
-    if (const Cell cell = tiles.pack(thread); tiles.layout.contains(cell)) total.add(kernel(cell).total());
+    total.add(kernel(batch.pack<W>(thread)).total());
   }
   KOKKOS_FORCEINLINE_FUNCTION void init(Total& total) const { total = Total::none(); }
   KOKKOS_FORCEINLINE_FUNCTION void join(Total& total, const Total& other) const { total.add(other); }
@@ -135,9 +127,9 @@ template <int W, class Kernel>
 void for_each(const Space& space, const char* label, const Layout& layout, const Kernel& kernel,
               Order order = Order::Forward) {
   if constexpr (on_gpu) {
-    detail::Tiles(layout, W, order).in_batches([&](const detail::Tiles& tiles, Index threads) {
-      Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, threads),
-                           detail::PerPack<Kernel>{tiles, kernel});
+    detail::in_batches<W>(layout, order, [&](const detail::Batch& batch) {
+      Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, batch.threads),
+                           detail::PerPack<W, Kernel>{batch, kernel});
     });
   } else {
     Kokkos::parallel_for(label, Range<Index>(space, 0, layout.rows()), [&](Index row) {
@@ -160,11 +152,11 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
   using Total = decltype(Part::none().total());
   Total total = Total::none();
   if constexpr (on_gpu) {
-    detail::Tiles(layout, W).in_batches([&](const detail::Tiles& tiles, Index threads) {
-      Total batch = Total::none();
-      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, threads),
-                              detail::TotalOfPacks<Total, Kernel>{tiles, kernel}, batch);
-      total.add(batch);
+    detail::in_batches<W>(layout, Order::Forward, [&](const detail::Batch& batch) {
+      Total part = Total::none();
+      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, batch.threads),
+                              detail::TotalOfPacks<W, Total, Kernel>{batch, kernel}, part);
+      total.add(part);
     });
   } else {
     std::array<Total, 1024> of_block;

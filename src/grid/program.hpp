@@ -99,11 +99,10 @@ class Program {
 
   template <class Then, class Kernel>
   static void launch_with(const Space& space, const Then& then, const Kernel& kernel, Order order) {
-    detail::Tiles(kernel.layout, Kernel::width, order)
-        .in_batches([&](const detail::Tiles& tiles, Index threads) {
-          then(std::string(Kernel::label), Range<std::uint32_t>(space, 0, threads),
-               detail::PerPack<Kernel>{tiles, kernel});
-        });
+    detail::in_batches<Kernel::width>(kernel.layout, order, [&](const detail::Batch& batch) {
+      then(std::string(Kernel::label), Range<std::uint32_t>(space, 0, batch.threads),
+           detail::PerPack<Kernel::width, Kernel>{batch, kernel});
+    });
   }
 
   const Step* on_device_ = nullptr;

@@ -139,31 +139,41 @@ struct Medium {
     if (stretch.metal == 0 && is_metal(region(cell))) stretch.metal = region(cell);
     if (!has_dielectric_shapes || stretch.length == 0) return stretch;
 
-    // Where the mean over the link's cross-section does not change along it, the interface is parallel to it.
-    double means[2];
-    VOLTGRID_ROLLED
-    for (int i = 0; i < 2; ++i)
-      means[i] = mean_across(
-          cell, centre.with(axis, centre[axis] + (0.01 + 0.98 * i) * (edge - centre)[axis]), axis);
-    const bool uniform = Kokkos::abs(stretch.length / stretch.resistance -
-                                     1 / resistivity[region_at(cell, centre, false)]) <= 1e-6 * means[0];
-    if (uniform && Kokkos::abs(means[0] - means[1]) <= 1e-9 * means[0])
-      stretch.resistance = stretch.length / means[0];
+    const double here = 1 / resistivity[region_at(cell, centre, false)];
+    if (Kokkos::abs(stretch.length / stretch.resistance - here) > 1e-6 * here) return stretch;
+    const double length = (edge - centre)[axis];
+    const double mean = mean_across(cell, centre.with(axis, centre[axis] + 0.01 * length),
+                                    centre.with(axis, centre[axis] + 0.99 * length), axis, here);
+    if (mean != here) stretch.resistance = stretch.length / mean;
     return stretch;
   }
 
-  /// The mean permittivity over the cell's cross-section through p, at right angles to an axis.
-  KOKKOS_INLINE_FUNCTION double mean_across(const Cell& cell, const Vector& p, int axis) const {
-    if (mesh.layout.dimensions == 2) return mean_on_line(cell, p, 1 - axis);
+  /// The mean permittivity over a cell's cross-section at right angles to an axis, if it is the same through
+  /// p and through q: the interface is then parallel to the axis. Otherwise, that of the link itself, `here`.
+  KOKKOS_INLINE_FUNCTION double mean_across(const Cell& cell, const Vector& p, const Vector& q, int axis,
+                                            double here) const {
+    const auto differ = [](double a, double b) { return Kokkos::abs(a - b) > 1e-9 * a; };
     // Lines that cross the interface find it exactly, so they run along the axis where more changes.
-    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-    const double here = 1 / resistivity[region_at(cell, p, false)];
-    const double change_u = Kokkos::abs(mean_on_line(cell, p, u) - here);
-    const double change_v = Kokkos::abs(mean_on_line(cell, p, v) - here);
-    if (Kokkos::max(change_u, change_v) <= 1e-12 * here) return here;
-    const int along = change_u > change_v ? u : v;
-    return mean_of_samples(mesh, cell, p, u + v - along,
-                           [&](const Vector& point) { return mean_on_line(cell, point, along); });
+    const int dimensions = mesh.layout.dimensions;
+    int along = -1;
+    double mean = here;
+    VOLTGRID_ROLLED
+    for (int turn = 1; turn < dimensions; ++turn) {
+      const int other = (axis + turn) % dimensions;
+      const double on_line = mean_on_line(cell, p, other);
+      if (differ(on_line, mean_on_line(cell, q, other))) return here;
+      if (Kokkos::abs(on_line - here) <= Kokkos::abs(mean - here) + 1e-12 * here) continue;
+      mean = on_line;
+      along = other;
+    }
+    if (along < 0 || dimensions == 2) return mean;
+
+    const auto on_plane = [&](const Vector& through) {
+      return mean_of_samples(mesh, cell, through, 3 - axis - along,
+                             [&](const Vector& point) { return mean_on_line(cell, point, along); });
+    };
+    mean = on_plane(p);
+    return differ(mean, on_plane(q)) ? here : mean;
   }
 
   [[gnu::noinline]] KOKKOS_FUNCTION double mean_on_line(const Cell& cell, const Vector& p, int axis) const {

@@ -48,19 +48,21 @@ struct Shapes {
 
   /// Negative inside. The surface is at least that far away.
   [[gnu::noinline]] KOKKOS_FUNCTION double distance(int shape, const Vector& p) const {
-    double stack[max_shape_depth + 2] = {};
+    double top = 0, below[max_shape_depth + 2];
     int size = 0;
     for (const Instruction* i = instructions + starts[shape]; i != instructions + starts[shape + 1]; ++i) {
       if (i->kind == Instruction::Complement) {
-        stack[size - 1] = -stack[size - 1];
-      } else if (i->kind == Instruction::Union || i->kind == Instruction::Intersection) {
-        const double b = stack[--size], a = stack[size - 1];
-        stack[size - 1] = i->kind == Instruction::Union ? Kokkos::min(a, b) : Kokkos::max(a, b);
+        top = -top;
+      } else if (i->kind == Instruction::Union) {
+        top = Kokkos::min(top, below[--size]);
+      } else if (i->kind == Instruction::Intersection) {
+        top = Kokkos::max(top, below[--size]);
       } else {
-        stack[size++] = distance_to(*i, p);
+        below[size++] = top;
+        top = distance_to(*i, p);
       }
     }
-    return stack[0];
+    return top;
   }
 
   /// Divides the line through p along an axis, from one coordinate to another, wherever a surface may cross

@@ -106,6 +106,13 @@ TEST_CASE("a program gives the bits of its kernels launched one by one") {
   CHECK((workspace.download(together, layout.size()) == workspace.download(apart, layout.size())));
 }
 
+TEST_CASE("division by multiplication is exact below 2^31") {
+  for (const std::uint32_t divisor : {1U, 2U, 3U, 750U, 65537U, 1U << 29, (1U << 29) - 1})
+    for (const std::uint32_t near : {divisor, 2 * divisor, 0x7ffffffeU / divisor * divisor})
+      for (const std::uint32_t number : {near - 1, near, near + 1})
+        CHECK(detail::Divisor{divisor}.into(number) == number / divisor);
+}
+
 TEST_CASE("offsets pass 2^31") {
   const Layout layout(3, {1400, 1400, 1400});  // No array is needed to see where the launcher points.
   const auto total = count_runs(Space(), layout);

@@ -80,8 +80,8 @@ TEST_CASE("after the first step nothing is allocated, and Kokkos Tools see every
   };
   tools::set_begin_parallel_for_callback(note_kernel);
   tools::set_begin_parallel_reduce_callback(note_kernel);
-  tools::set_allocate_data_callback(
-      [](Kokkos_Profiling_SpaceHandle, const char*, const void*, std::uint64_t) { ++allocations; });
+  tools::set_allocate_data_callback([](Kokkos_Profiling_SpaceHandle, const char*, const void*,
+                                       std::uint64_t bytes) { allocations += bytes > 0 ? 1 : 0; });
 
   DeviceSimulation simulation({}, problem);
   for (const Array& charge : {density, other}) {

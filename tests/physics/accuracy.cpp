@@ -101,6 +101,16 @@ TEST_CASE("a slab along the field, its edge inside a cell", "[accuracy]") {
   CHECK(relative_error(solved.measured.max_field, 1) < 1e-5);
 }
 
+TEST_CASE("a round rod along the field, in 3D", "[accuracy]") {
+  Problem problem = box_of({30, 30, 30}, 1.0 / 30, {}, Kind::Insulating);
+  problem.sides[4] = {Kind::Fixed, 0};
+  problem.sides[5] = {Kind::Fixed, 1};
+  problem.dielectrics = {{"rod", 10, Shape{Cylinder{{0.48, 0.53, 0}, {0.48, 0.53, 1}, 0.21}}}};
+  report("rod along the field, 30^3",
+         relative_error(Solved(problem).measured.energy.value(), eps0 * (1 + 9 * pi * 0.21 * 0.21) / 2),
+         2e-3);
+}
+
 TEST_CASE("coax with a floating shell", "[accuracy]") {
   constexpr double charge = 2 * eps0;
   for (const double thickness : {0.1, 0.001}) {
