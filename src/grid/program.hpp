@@ -30,7 +30,7 @@ class Program {
     }
   };
 
-  /// Before the first run. The kernel must be a Stage on `grid`, or the only one in a row to name that grid.
+  /// Before the first run. On a `grid` with no periodic side, the kernel must keep the rules of a Stage.
   template <class Kernel>
   void add(const Kernel& kernel, const Layout& grid) {
     static_assert((std::is_same_v<Kernel, Kernels> || ...) && std::is_trivially_copyable_v<Kernel>);

@@ -76,7 +76,7 @@ void run_as_wavefronts(const Space& space, std::span<const Stage> stages) {
     // Wedges must not meet, and should be the smaller part of the work.
     const std::size_t most = 1 + rows / slabs / (2 * (lower_skew + upper_skew));
     std::size_t count = 1;
-    while (count < std::min(most, stages.size()) && !grid.wraps() &&
+    while (count < std::min(most, stages.size()) && !grid.wraps() && !stages[count].grid.wraps() &&
            std::ranges::equal(stages[count].grid.cells, grid.cells))
       ++count;
     run_pass(space, stages.first(count), axis, slabs);
