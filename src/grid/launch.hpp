@@ -108,13 +108,20 @@ struct PerPack {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread) const { kernel(batch.pack<W>(thread)); }
 };
 
-template <int W, class Total, class Kernel>
+/// Kokkos would give each block its own stretch of rows, and the cache would then hold no row until its
+/// neighbour needs it. So all the threads step through the grid together.
+template <int W, class Part, class Total, class Kernel>
 struct TotalOfPacks {
   using value_type = Total;
   Batch batch;
   Kernel kernel;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread, Total& total) const {
-    total.add(kernel(batch.pack<W>(thread)).total());
+  std::uint32_t stride;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t first, Total& total) const {
+    Part part = Part::none();
+    VOLTGRID_ROLLED
+    for (std::uint32_t i = first; i < batch.threads; i += stride) part.add(kernel(batch.pack<W>(i)));
+    total.add(part.total());
   }
   KOKKOS_FORCEINLINE_FUNCTION void init(Total& total) const { total = Total::none(); }
   KOKKOS_FORCEINLINE_FUNCTION void join(Total& total, const Total& other) const { total.add(other); }
@@ -153,9 +160,11 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
   Total total = Total::none();
   if constexpr (on_gpu) {
     detail::in_batches<W>(layout, Order::Forward, [&](const detail::Batch& batch) {
+      // No more threads than run at once, which their registers limit to half of the most.
+      const auto stride = std::min<std::uint32_t>(batch.threads, space.concurrency() / 2);
       Total part = Total::none();
-      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, batch.threads),
-                              detail::TotalOfPacks<W, Total, Kernel>{batch, kernel}, part);
+      Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, stride),
+                              detail::TotalOfPacks<W, Part, Total, Kernel>{batch, kernel, stride}, part);
       total.add(part);
     });
   } else {
