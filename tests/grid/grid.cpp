@@ -76,7 +76,7 @@ struct Stir {
 
   KOKKOS_INLINE_FUNCTION void operator()(const Cell& own) const {
     const Cell cell = grid.cell(own.x, own.y * step, own.z * step);
-    unsigned sum = static_cast<unsigned>(cell.at);
+    auto sum = static_cast<unsigned>(cell.at);
     for (int k = 0; k < 9; ++k)
       sum = sum * 31 + in[cell.at + (k % 3 - 1) * grid.row_stride + (k / 3 - 1) * grid.plane_stride];
     for (int k = 0; k < step * step; ++k)
@@ -92,7 +92,7 @@ TEST_CASE("a program gives the bits of its kernels launched one by one") {
                       {layout.cells[0], (layout.cells[1] + 1) / 2, (layout.cells[2] + 1) / 2});
   Workspace workspace;
   const auto stir = [&](const auto& then) {
-    unsigned *in = workspace.take<unsigned>(layout.size()), *out = workspace.take<unsigned>(layout.size());
+    auto *in = workspace.take<unsigned>(layout.size()), *out = workspace.take<unsigned>(layout.size());
     for (const int step : {2, 1, 1, 1, 1}) {
       then(Stir{step == 1 ? layout : halved, layout, in, out, step});
       std::swap(in, out);
