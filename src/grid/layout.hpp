@@ -36,7 +36,7 @@ struct Layout {
 
   /// Of an array.
   Index size() const { return first + row_stride * (Index{cells[1]} + 1) + plane_stride * cells[2]; }
-  Index count() const { return rows() * cells[0]; }
+  KOKKOS_FORCEINLINE_FUNCTION Index count() const { return rows() * cells[0]; }
   bool wraps() const { return periodic[0] || periodic[1] || periodic[2]; }
 
   KOKKOS_FORCEINLINE_FUNCTION Index rows() const { return Index{cells[1]} * cells[2]; }
@@ -48,6 +48,11 @@ struct Layout {
     return first + x + y * row_stride + z * plane_stride;
   }
   KOKKOS_FORCEINLINE_FUNCTION Cell cell(int x, int y, int z) const { return {x, y, z, offset(x, y, z)}; }
+
+  /// A cell's place in an array without padding.
+  KOKKOS_FORCEINLINE_FUNCTION Index unpadded(const Cell& c) const {
+    return (Index{c.z} * cells[1] + c.y) * cells[0] + c.x;
+  }
 
   /// The packs are numbered row by row.
   KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t number, int width) const {

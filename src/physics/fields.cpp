@@ -40,7 +40,8 @@ void field_in(const grid::Space& space, const Solution<D>& solution, const Windo
   grid::for_each<1>(
       space, "voltgrid::physics::read_field", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
         const Vector value = solution.local(window.in_whole(cell)).field;
-        for (int axis = 0; axis < D; ++axis) field[window.packed(cell) * D + axis] = value[axis] * per_metre;
+        for (int axis = 0; axis < D; ++axis)
+          field[window.layout.unpadded(cell) * D + axis] = value[axis] * per_metre;
       });
 }
 
@@ -48,25 +49,25 @@ template <int D>
 void potential_in(const grid::Space& space, const Solution<D>& solution, const Window& window,
                   double* potential) {
   grid::for_each<1>(
-      space, "voltgrid::physics::read_potential", window.layout,
-      KOKKOS_LAMBDA(const Cell& cell) { potential[window.packed(cell)] = solution.potential(cell); });
+      space, "voltgrid::physics::read_potential", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
+        potential[window.layout.unpadded(cell)] = solution.potential(cell);
+      });
 }
 
 void write_regions(const grid::Space& space, const Region* labels, const Window& window, Region* regions) {
   grid::for_each<1>(
-      space, "voltgrid::physics::read_regions", window.layout,
-      KOKKOS_LAMBDA(const Cell& cell) { regions[window.packed(cell)] = Medium::region_of(labels[cell.at]); });
+      space, "voltgrid::physics::read_regions", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
+        regions[window.layout.unpadded(cell)] = Medium::region_of(labels[cell.at]);
+      });
 }
 
-Window window_of(const Model& model, Layers layers, std::size_t size, int per_cell) {
+void check_read(const Model& model, Layers layers, std::size_t size, int per_cell) {
   const grid::Layout& layout = model.layout();
-  const Window window(layout, layers);
   if (layers.first < 0 || layers.count < 1 ||
       layers.count > layout.cells[layout.dimensions - 1] - layers.first)
     throw InputError("the layers to read are not all in the grid");
-  if (static_cast<Index>(size) != window.layout.count() * per_cell)
+  if (static_cast<Index>(size) != Window(layout, layers).layout.count() * per_cell)
     throw InputError("the array to read into does not have the size of those layers");
-  return window;
 }
 
 }  // namespace
@@ -92,19 +93,20 @@ void write_field(const Model& model, const double* x, Layers layers, double* fie
 }
 
 void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential) {
-  window_of(model, layers, potential.size(), 1);
+  check_read(model, layers, potential.size(), 1);
   model.workspace.fetch(potential, [&](double* out) { write_potential(model, x, layers, out); });
 }
 
 void read_field(const Model& model, const double* x, Layers layers, std::span<double> field) {
-  window_of(model, layers, field.size(), model.layout().dimensions);
+  check_read(model, layers, field.size(), model.layout().dimensions);
   model.workspace.fetch(field, [&](double* out) { write_field(model, x, layers, out); });
 }
 
 void read_regions(const Model& model, Layers layers, std::span<Region> regions) {
-  const Window window = window_of(model, layers, regions.size(), 1);
-  model.workspace.fetch(
-      regions, [&](Region* out) { write_regions(model.workspace.space, model.medium.labels, window, out); });
+  check_read(model, layers, regions.size(), 1);
+  model.workspace.fetch(regions, [&](Region* out) {
+    write_regions(model.workspace.space, model.medium.labels, {model.layout(), layers}, out);
+  });
 }
 
 }  // namespace voltgrid::physics

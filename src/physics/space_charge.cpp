@@ -56,11 +56,10 @@ struct WithShapes {
 };
 
 struct Unpadded {
-  Window window;
   const double* densities;
 
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(const Mesh& /*mesh*/, const Cell& cell) const {
-    return densities[window.packed(cell)];
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(const Mesh& mesh, const Cell& cell) const {
+    return densities[mesh.layout.unpadded(cell)];
   }
 };
 
@@ -117,9 +116,8 @@ SpaceCharge::SpaceCharge(const Model& model, const Problem& problem) : model_(mo
 }
 
 void SpaceCharge::replace(const double* densities) {
-  const grid::Layout& layout = model_.layout();
-  const Window all(layout, {0, layout.cells[layout.dimensions - 1]});
-  adopt(integrate(model_, Unpadded{all, densities}, model_.workspace.reserve(memory_, layout.size())), false);
+  double* sources = model_.workspace.reserve(memory_, model_.layout().size());
+  adopt(integrate(model_, Unpadded{densities}, sources), false);
 }
 
 void SpaceCharge::adopt(const grid::Terms<3>& total, bool has_shapes) {

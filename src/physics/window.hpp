@@ -10,7 +10,7 @@
 
 namespace voltgrid::physics {
 
-/// Some layers of a layout, and the place of their cells in an array without padding.
+/// Some layers of a layout.
 struct Window {
   grid::Layout layout;  ///< Its cells count from the first layer; their offsets are the whole layout's.
   int first;
@@ -20,9 +20,6 @@ struct Window {
     layout.first += layers.first * (whole.dimensions == 3 ? whole.plane_stride : whole.row_stride);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION grid::Index packed(const grid::Cell& cell) const {
-    return (grid::Index{cell.z} * layout.cells[1] + cell.y) * layout.cells[0] + cell.x;
-  }
   KOKKOS_FORCEINLINE_FUNCTION grid::Cell in_whole(grid::Cell cell) const {
     (layout.dimensions == 3 ? cell.z : cell.y) += first;
     return cell;
@@ -41,7 +38,7 @@ void upload_cells(grid::Workspace& workspace, const grid::Layout& layout, const 
     const T* packed = workspace.stage(std::span(values).subspan(first * in_layer, window.layout.count()));
     grid::for_each<1>(
         workspace.space, "voltgrid::physics::upload", window.layout,
-        KOKKOS_LAMBDA(const grid::Cell& cell) { array[cell.at] = packed[window.packed(cell)]; });
+        KOKKOS_LAMBDA(const grid::Cell& cell) { array[cell.at] = packed[window.layout.unpadded(cell)]; });
   }
 }
 

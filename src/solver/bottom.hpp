@@ -14,10 +14,6 @@ struct Inverse {
   int offset[most_cells];               ///< Of each cell.
 };
 
-KOKKOS_FORCEINLINE_FUNCTION int number_of(const Layout& layout, const Cell& cell) {
-  return (cell.z * layout.cells[1] + cell.y) * layout.cells[0] + cell.x;
-}
-
 template <class Real>
 struct SolveBottom {
   static constexpr const char* label = "voltgrid::solver::solve_bottom";
@@ -30,7 +26,7 @@ struct SolveBottom {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
     constexpr int at_once = 16;
-    const int i = number_of(layout, cell), count = static_cast<int>(layout.rows()) * layout.cells[0];
+    const int i = static_cast<int>(layout.unpadded(cell)), count = static_cast<int>(layout.count());
     Real sum = 0;
     for (int first = 0; first < count; first += at_once) {
       VOLTGRID_UNROLL
@@ -55,7 +51,7 @@ struct Invert {
 
   template <class Team>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    const int count = static_cast<int>(layout.rows()) * layout.cells[0];
+    const int count = static_cast<int>(layout.count());
     auto* a = static_cast<double*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));
     const auto together = [&](int size, const auto& work) {
       for (int i = team.team_rank(); i < size; i += team.team_size()) work(i);
@@ -95,8 +91,8 @@ struct Invert {
     for (int k = 0; k < B::points; ++k) {
       const double g = double{entry[k * grid::run_length]} * entry[B::extra * grid::run_length];
       const Cell next = layout.wrapped(cell.x + k % 3 - 1, cell.y + k / 3 % 3 - 1, cell.z + k / 9 - B::depth);
-      row[number_of(layout, cell)] += g;
-      if (k != B::leak && layout.contains(next)) row[number_of(layout, next)] -= g;
+      row[layout.unpadded(cell)] += g;
+      if (k != B::leak && layout.contains(next)) row[layout.unpadded(next)] -= g;
     }
   }
 };

@@ -20,16 +20,14 @@ struct Equations {
   Equations(const System& system, const double* more_sources)
       : layout(system.layout()), table{system.catalog.slots, system.exact}, sources(more_sources) {}
 
-  template <int W = outer_width>
-  KOKKOS_FORCEINLINE_FUNCTION Pack<double, W> rhs(const double* entry, Index at) const {
-    const auto b = grid::coefficient<W>(entry, S::extra);
-    return sources != nullptr ? b + grid::stream<W>(sources + at) : b;
+  KOKKOS_FORCEINLINE_FUNCTION Doubles rhs(const double* entry, Index at) const {
+    const auto b = grid::coefficient<outer_width>(entry, S::extra);
+    return sources != nullptr ? b + grid::stream<outer_width>(sources + at) : b;
   }
 
   /// b - A x
-  template <int W = outer_width, class T>
-  KOKKOS_FORCEINLINE_FUNCTION Pack<double, W> residual(const double* entry, const T* x, Index at) const {
-    return rhs<W>(entry, at) - apply<S, W>(entry, x + at, layout);
+  KOKKOS_FORCEINLINE_FUNCTION Doubles residual(const double* entry, const double* x, Index at) const {
+    return rhs(entry, at) - apply<S, outer_width>(entry, x + at, layout);
   }
 };
 

@@ -15,7 +15,9 @@ constexpr double smoothed_from = 0.2;
 
 /// How often the strong cycle visits a level with this share of the cells: as often as a quarter of the
 /// finest level's work allows, within bounds.
-int strong_visits(double share) { return static_cast<int>(std::clamp(std::round(0.25 / share), 2.0, 16.0)); }
+double strong_visits(double share) {
+  return share > 0.4 ? 1 : std::clamp(std::round(0.25 / share), 2.0, 16.0);
+}
 
 /// The weight of sweep k of a Chebyshev smoother: one over a root, with large and small ones alternating.
 double sweep_weight(int k, int degree) {
@@ -34,9 +36,10 @@ struct Multigrid<D, Real>::Recording {
         inverse(owner.hierarchy_.inverse),
         options(owner.options_),
         strong(is_strong),
-        result(cycle(0)) {}
+        result(cycle(0, 1)) {}
 
-  Real* cycle(std::size_t i) {
+  /// The whole cycle comes to this level `visits` times.
+  Real* cycle(std::size_t i, int visits) {
     Level<Real>& level = levels[i];
     if (i + 1 == levels.size()) {
       add(SolveBottom<Real>{level.layout, inverse, level.rhs, level.work[0]}, level.layout, level.work[0]);
@@ -51,38 +54,33 @@ struct Multigrid<D, Real>::Recording {
     add(Restrict<D, Real>{coarse.layout, coarse.from_finer, weights, coarse.template table<Box<D>>(),
                           residual, coarse.rhs},
         level.layout, coarse.layout, coarse.rhs);
-    const Real* correction = solve_coarse(i + 1);
+    const Real* correction = solve_coarse(i + 1, visits);
     add(Prolong<D, Real>{coarse.layout, coarse.from_finer, weights, correction, u}, level.layout, u);
     return smooth(i, u, 0);
   }
 
-  Real* solve_coarse(std::size_t i) {
+  Real* solve_coarse(std::size_t i, int visits) {
     const auto share = [&](std::size_t of) {
       return static_cast<double>(levels[of].layout.count()) / static_cast<double>(levels[0].layout.count());
     };
-    if (i + 1 == levels.size()) return cycle(i);
+    if (i + 1 == levels.size()) return cycle(i, visits);
     // Two visits to a level that is only half the size, or tiny, would cost more than they give.
     if (options.cycle == Cycle::W && share(i) < 0.4 * share(i - 1) && levels[i].layout.count() > 64)
-      return repeat(i, 2, 1);
-    const auto visits = [&](std::size_t of) { return share(of) > 0.4 ? 1 : strong_visits(share(of)); };
-    const int count = strong ? static_cast<int>(std::lround(1.0 * visits(i) / visits_so_far)) : 1;
-    if (count < 2) return cycle(i);
-    visits_so_far *= count;
-    Real* sum = repeat(i, count, 1.0 / (count * count));
-    visits_so_far /= count;
-    return sum;
+      return repeat(i, visits, 2, 1);
+    const int count = strong ? static_cast<int>(std::lround(strong_visits(share(i)) / visits)) : 1;
+    return count < 2 ? cycle(i, visits) : repeat(i, visits, count, 1.0 / (count * count));
   }
 
   /// Chebyshev iteration, preconditioned by the level's cycle, for eigenvalues down to `lowest` times the
   /// highest.
-  Real* repeat(std::size_t i, int count, double lowest) {
+  Real* repeat(std::size_t i, int visits, int count, double lowest) {
     Level<Real>& level = levels[i];
     Real* step = workspace.reserve(level.repeat_work[0], level.layout.size());
     Real* sum = workspace.reserve(level.repeat_work[1], level.layout.size());
     double centre = 0, radius = 0, b = 0;
     for (int k = 0; k < count; ++k) {
       if (k > 0) relax(i, step, level.rhs, 0, 1, 1);
-      const Real* correction = cycle(i);
+      const Real* correction = cycle(i, visits * count);
       centre = highest * (1 + lowest) / 2;
       radius = highest * (1 - lowest) / 2;
       b = 1 / (centre - radius * radius * b / (k == 1 ? 2 : 4));
@@ -140,8 +138,7 @@ struct Multigrid<D, Real>::Recording {
   const Inverse<Real>* inverse;
   const SolverOptions& options;
   bool strong;
-  int visits_so_far = 1;  ///< To the level being recorded.
-  double highest = 1;     ///< Bounds the eigenvalues of the cycle recorded last, times A.
+  double highest = 1;  ///< Bounds the eigenvalues of the cycle recorded last, times A.
   grid::Program<Relax<Star<D>, Real>, Relax<Box<D>, Real>, Restrict<D, Real>, Prolong<D, Real>,
                 SolveBottom<Real>, Accumulate<Real>, grid::FillGhosts<Real>>
       program;

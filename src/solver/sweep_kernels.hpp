@@ -9,7 +9,7 @@ namespace voltgrid::solver {
 template <int D>
 struct JacobiSweep {
   static constexpr const char* label = "voltgrid::solver::jacobi";
-  static constexpr int width = grid::lanes<double>;
+  static constexpr int width = outer_width;
 
   Layout layout;
   Equations<D> equations;
@@ -17,10 +17,9 @@ struct JacobiSweep {
   double* next;
 
   /// What makes the cell's own equation hold.
-  KOKKOS_FORCEINLINE_FUNCTION Pack<double, width> change(const Cell& cell) const {
+  KOKKOS_FORCEINLINE_FUNCTION Doubles change(const Cell& cell) const {
     const double* entry = equations.table.walk(cell.at);
-    return equations.template residual<width>(entry, x, cell.at) *
-           grid::coefficient<width>(entry, Star<D>::inverse_diagonal);
+    return equations.residual(entry, x, cell.at) * grid::coefficient<width>(entry, Star<D>::inverse_diagonal);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Cell& cell) const {
