@@ -8,11 +8,12 @@ usage() {
   cat <<'END'
 Usage: ./quickstart.sh [example|test|configure] [CMAKE_OPTION...]
 
-Installs the packages that are missing (through sudo, unless run as root), configures build/openmp, and then:
+Installs the packages that are missing (through sudo, unless run as root), configures build/PRESET, and then:
   example    builds the program and solves inputs/electrodes.png (the default)
   test       builds everything and runs the tests
   configure  stops
 
+VOLTGRID_PRESET is "openmp" (the default), "mpi", "portable" or "sanitize".
 VOLTGRID_KOKKOS says where Kokkos comes from: "debian" unpacks it from apt's Debian mirror, and is the default
 where apt has one; "cmake" takes an installed Kokkos, or else downloads the upstream release.
 END
@@ -29,6 +30,12 @@ case ${VOLTGRID_KOKKOS:-} in
   "" | debian | cmake) ;;
   *) echo "quickstart.sh: VOLTGRID_KOKKOS is '$VOLTGRID_KOKKOS', not debian or cmake" >&2; exit 2 ;;
 esac
+preset=${VOLTGRID_PRESET:-openmp}
+case $preset in
+  openmp | portable | sanitize) ;;
+  mpi) install_packages libhdf5-openmpi-dev libopenmpi-dev openmpi-bin ;;
+  *) echo "quickstart.sh: VOLTGRID_PRESET is '$preset', not openmp, mpi, portable or sanitize" >&2; exit 2 ;;
+esac
 
 install_packages ca-certificates cmake g++ git ninja-build nlohmann-json3-dev \
   lib{benchmark,cli11,deflate,fmt,hdf5,jpeg,png,stb,tiff}-dev zlib1g-dev \
@@ -44,18 +51,18 @@ if [ "${VOLTGRID_KOKKOS:-}" = debian ]; then
 else
   install_packages catch2
 fi
-cmake --preset openmp "${options[@]}" "$@"
+cmake --preset "$preset" "${options[@]}" "$@"
 
 # Ninja's own choice, two jobs more than cores, only costs memory.
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 case $job in
   example)
-    cmake --build --preset openmp --target voltgrid_cli
+    cmake --build --preset "$preset" --target voltgrid_cli
     set -x
-    build/openmp/voltgrid solve inputs/electrodes.png --voltage 1=100 --voltage rest=0
+    "build/$preset/voltgrid" solve inputs/electrodes.png --voltage 1=100 --voltage rest=0
     ;;
   test)
-    cmake --build --preset openmp
-    ctest --preset openmp
+    cmake --build --preset "$preset"
+    ctest --preset "$preset"
     ;;
 esac

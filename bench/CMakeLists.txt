@@ -21,6 +21,9 @@ add_executable(voltgrid-bench main.cpp features.cpp harness.cpp solves.cpp worke
 target_compile_definitions(voltgrid-bench PRIVATE VOLTGRID_ARCH="$<IF:$<BOOL:${VOLTGRID_ARCH}>,${VOLTGRID_ARCH},default>")
 target_link_libraries(voltgrid-bench PRIVATE voltgrid_bench_kernels voltgrid_suite voltgrid_io benchmark::benchmark
                                              CLI11::CLI11 fmt::fmt-header-only)
+if(VOLTGRID_MPI)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS VOLTGRID_MPI)
+endif()
 if(TARGET voltgrid-hypre)
   add_dependencies(voltgrid-bench voltgrid-hypre)
 endif()

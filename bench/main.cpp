@@ -6,6 +6,7 @@
 
 #include "cases.hpp"
 #include "grid/device.hpp"
+#include "grid/world.hpp"
 #include "harness.hpp"
 #include "io/geometry/build_problem.hpp"
 #include "voltgrid/error.hpp"
@@ -25,9 +26,9 @@ struct Options {
   std::vector<std::string> run_files;
   std::uint64_t seed = 1;
   grid::Hardware hardware;
-  bool hypre = false;
+  bool hypre = false, mpi = false;
   std::string mpirun;
-  bool first_solve = false;
+  int solves = 0;
 };
 
 void declare(CLI::App& app, Options& options) {
@@ -39,11 +40,12 @@ void declare(CLI::App& app, Options& options) {
   app.add_option("--run", options.run_files, "Run files to time as further cases, named run:FILE");
   app.add_option("--device", options.hardware.device, "The GPU's number");
   app.add_option("--threads", options.hardware.threads, "Threads on the host")->check(CLI::PositiveNumber);
-  auto* hypre =
-      app.add_flag("--hypre", options.hypre, "Time hypre too, on as many MPI ranks as there are threads");
-  app.add_option("--mpirun", options.mpirun, "The command that starts hypre's ranks [mpirun -n THREADS]")
-      ->needs(hypre);
-  app.add_flag("--first-solve", options.first_solve)->group("");
+  app.add_flag("--hypre", options.hypre, "Time hypre too, on as many MPI ranks as there are threads");
+#ifdef VOLTGRID_MPI
+  app.add_flag("--mpi", options.mpi, "Time voltgrid on those ranks too");
+#endif
+  app.add_option("--mpirun", options.mpirun, "The command that starts the ranks [mpirun -n THREADS]");
+  app.add_option("--solves", options.solves)->group("");
   app.footer("Google Benchmark's flags (--benchmark_...) and Kokkos's (--kokkos-...) work too:");
 }
 
@@ -110,8 +112,8 @@ int run(int argc, char** argv) {
   auto kokkos_count = static_cast<int>(for_kokkos.size());
   for_kokkos.push_back(nullptr);
   const grid::Runtime runtime(kokkos_count, for_kokkos.data(), options.hardware);
-  if (options.first_solve) {
-    print_first_solve(suite.front());
+  if (options.solves > 0) {
+    print_solves(suite.front(), options.solves);
     return 0;
   }
 
@@ -123,11 +125,11 @@ int run(int argc, char** argv) {
   register_solves(all);
   register_cold_solves(suite, options.seed, hardware_arguments);
   register_features(sizes, options.seed);
-  if (options.hypre) {
-    if (options.mpirun.empty()) options.mpirun = fmt::format("mpirun -n {}", device.threads);
+  if (options.mpirun.empty()) options.mpirun = fmt::format("mpirun -n {}", device.threads);
+  if (options.mpi) register_mpi_solves(suite, options.seed, options.mpirun);
+  if (options.hypre)
     benchmark::AddCustomContext("hypre_version", register_hypre(suite, options.seed, options.mpirun));
-    benchmark::AddCustomContext("hypre_launcher", options.mpirun);
-  }
+  if (options.mpi || options.hypre) benchmark::AddCustomContext("launcher", options.mpirun);
 
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   // A benchmark may hold device memory, which must go before Kokkos does.
@@ -141,10 +143,12 @@ int run(int argc, char** argv) {
 }  // namespace voltgrid::bench
 
 int main(int argc, char** argv) {
+  int status = 0;
   try {
-    return voltgrid::bench::run(argc, argv);
+    status = voltgrid::bench::run(argc, argv);
   } catch (const std::exception& error) {
     fmt::print(stderr, "voltgrid-bench: {}\n", error.what());
-    return dynamic_cast<const voltgrid::InputError*>(&error) != nullptr ? 2 : 1;
+    status = dynamic_cast<const voltgrid::InputError*>(&error) != nullptr ? 2 : 1;
   }
+  return voltgrid::grid::leave_world(status, [] {});
 }

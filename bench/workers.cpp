@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <sstream>
 #include <stdexcept>
 
+#include "grid/messages.hpp"
+#include "grid/world.hpp"
 #include "harness.hpp"
 #include "hypre/settings.hpp"
 #include "solves.hpp"
@@ -67,22 +70,47 @@ void add_cold(const std::string& name, const Case& input, const std::string& com
   add(name, [=](benchmark::State& state) { time_worker(state, input, command, 0); }, {.iterations = 1});
 }
 
+/// `command` lacks only the number of solves.
+void add_warm(const std::string& name, const Case& input, const std::string& command) {
+  add(name, [=](benchmark::State& state) {
+    time_worker(state, input, command + std::to_string(1 + state.max_iterations), 1);
+  });
+}
+
+std::string own_worker(const Case& input, std::uint64_t seed, const std::vector<std::string>& arguments) {
+  std::string program = shell_word(this_program());
+  for (const std::string& argument : arguments) program += ' ' + shell_word(argument);
+  return fmt::format("{} --cases {} --sizes {} --seed {} --solves ", program, input.geometry,
+                     size_name(input.cells), seed);
+}
+
 }  // namespace
 
 void register_cold_solves(const Cases& cases, std::uint64_t seed, const std::vector<std::string>& arguments) {
-  std::string program = shell_word(this_program());
-  for (const std::string& argument : arguments) program += ' ' + shell_word(argument);
   for (const Case& input : cases)
-    add_cold("cold/" + input.name, input,
-             fmt::format("{} --first-solve --cases {} --sizes {} --seed {}", program, input.geometry,
-                         size_name(input.cells), seed));
+    add_cold("cold/" + input.name, input, own_worker(input, seed, arguments) + "1");
 }
 
-void print_first_solve(const Case& input) {
-  Simulation simulation(input.problem(), input.options);
-  std::int64_t iterations = 0;
-  const double seconds = seconds_of([&] { iterations = validated(simulation.solve()); });
-  fmt::print("solved {} {} {}\n", simulation.setup_seconds(), seconds, iterations);
+void register_mpi_solves(const Cases& cases, std::uint64_t seed, const std::string& launcher) {
+  // Ranks that may run on the same cores would all bind to the first of them.
+  for (const Case& input : cases)
+    add_warm("mpi/solve/" + input.name, input,
+             "OMP_PROC_BIND=false " + launcher + ' ' + own_worker(input, seed, {"--threads=1"}));
+}
+
+void print_solves(const Case& input, int count) {
+  const Ranks& ranks = grid::world().ranks;
+  const auto seconds_of_all = [&](const auto& work) {
+    grid::wait_for_all(ranks);
+    return std::ranges::max(grid::one_from_each(ranks, seconds_of(work)));
+  };
+  Simulation simulation(share_of(input.problem(), ranks), input.options);
+  for (int i = 0; i < count; ++i) {
+    const double setup = i == 0 ? simulation.setup_seconds() : seconds_of_all([&] { simulation.set_up(); });
+    std::int64_t iterations = 0;
+    const double solve = seconds_of_all([&] { iterations = validated(simulation.solve()); });
+    if (ranks.rank() == 0) fmt::print("solved {} {} {}\n", setup, solve, iterations);
+  }
 }
 
 std::string register_hypre(const Cases& cases, std::uint64_t seed, const std::string& launcher) {
@@ -96,9 +124,7 @@ std::string register_hypre(const Cases& cases, std::uint64_t seed, const std::st
       const std::string command =
           fmt::format("{} {} {} {} {} {} {} ", launcher, shell_word(worker), setting.name, input.geometry,
                       size_name(input.cells), seed, input.options.tolerance);
-      add(name + "solve/" + input.name, [=](benchmark::State& state) {
-        time_worker(state, input, command + std::to_string(1 + state.max_iterations), 1);
-      });
+      add_warm(name + "solve/" + input.name, input, command);
       add_cold(name + "cold/" + input.name, input, command + "1");
     }
   return output_of(shell_word(worker) + " --version");

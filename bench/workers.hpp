@@ -15,11 +15,14 @@ namespace voltgrid::bench {
 /// choice of hardware.
 void register_cold_solves(const Cases& cases, std::uint64_t seed, const std::vector<std::string>& arguments);
 
-/// What the worker of register_cold_solves() does.
-void print_first_solve(const Case& input);
+/// mpi/solve/CASE: voltgrid on ranks of one thread each. `launcher` is a shell command that starts them, such
+/// as "mpirun -n 2".
+void register_mpi_solves(const Cases& cases, std::uint64_t seed, const std::string& launcher);
 
-/// peer/hypre-SETTING/solve/CASE and peer/hypre-SETTING/cold/CASE. `launcher` is a shell command that starts
-/// the ranks, such as "mpirun -n 2". Returns hypre's version.
+/// What the workers of those two do.
+void print_solves(const Case& input, int count);
+
+/// peer/hypre-SETTING/solve/CASE and peer/hypre-SETTING/cold/CASE. Returns hypre's version.
 std::string register_hypre(const Cases& cases, std::uint64_t seed, const std::string& launcher);
 
 }  // namespace voltgrid::bench

@@ -7,7 +7,9 @@ install(TARGETS voltgrid EXPORT voltgrid INCLUDES DESTINATION ${CMAKE_INSTALL_IN
 install(DIRECTORY include/voltgrid TYPE INCLUDE)
 install(EXPORT voltgrid NAMESPACE voltgrid:: FILE voltgridTargets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(voltgridConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/voltgridConfig.cmake ${PROJECT_BINARY_DIR}/voltgridConfigVersion.cmake DESTINATION ${package_folder})
+configure_file(cmake/voltgridConfig.cmake.in voltgridConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/voltgridConfig.cmake ${PROJECT_BINARY_DIR}/voltgridConfigVersion.cmake
+        DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
 
 if(VOLTGRID_PROGRAM)

@@ -5,7 +5,12 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
+set(HDF5_PREFER_PARALLEL ${VOLTGRID_MPI})
 find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+if(VOLTGRID_MPI AND NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "VOLTGRID_MPI needs parallel HDF5 (libhdf5-openmpi-dev), and ${HDF5_INCLUDE_DIRS} is serial. "
+                      "Install it, or name it with -DHDF5_ROOT, and configure again with --fresh.")
+endif()
 
 # For a library that installs no CMake package.
 function(voltgrid_import target library header)

@@ -8,7 +8,7 @@ namespace voltgrid {
 
 /// A Simulation for a program that keeps its own data on the device, such as a particle-in-cell code. Its
 /// kernels run on the given instance, after whatever is queued there, and nothing passes through the host but
-/// a few numbers. Arrays have one entry for each cell, x fastest.
+/// a few numbers. Arrays have one entry for each cell of Problem::block(), x fastest.
 class DeviceSimulation : public Simulation {
  public:
   using Space = Kokkos::DefaultExecutionSpace;

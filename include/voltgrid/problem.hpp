@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "voltgrid/ranks.hpp"
 #include "voltgrid/shape.hpp"
 
 namespace voltgrid {
@@ -67,6 +68,13 @@ struct Problem {
   std::vector<Region> regions;               ///< One per cell, or empty for vacuum under the shapes.
   std::vector<double> charge_density;        ///< C/m³, one per cell, or empty.
   std::vector<ChargedShape> charged_shapes;  ///< Added to charge_density.
+  /// With several, `regions` and `charge_density` cover only block(); all else is the same on each.
+  Ranks ranks{};
+
+  [[nodiscard]] Block block() const { return block_of(domain.cells, ranks); }
 };
+
+/// This rank's share of a problem whose arrays cover the whole grid.
+[[nodiscard]] Problem share_of(Problem whole, const Ranks& ranks);
 
 }  // namespace voltgrid

@@ -18,10 +18,24 @@ namespace voltgrid {
 struct Layers {
   int first = 0;
   int count = 0;
+
+  /// What they cut out of a block.
+  [[nodiscard]] Block of(Block block, int dimensions) const {
+    block.first[dimensions - 1] = first;
+    block.cells[dimensions - 1] = count;
+    return block;
+  }
 };
+
+/// All those of a block.
+[[nodiscard]] inline Layers layers_of(const Block& block, int dimensions) {
+  return {block.first[dimensions - 1], block.cells[dimensions - 1]};
+}
 
 /// One problem on the default Kokkos device: set up once, solve as often as the voltages change.
 /// Kokkos must be initialised for as long as it lives. Every call returns with the device's work done.
+/// If the problem has several ranks, all of them make the same calls and get the same answers, except that
+/// each reads the arrays of its own block, whenever it likes.
 class Simulation {
  public:
   /// Checks the problem, copies it to the device and sets the solver up.
@@ -32,13 +46,14 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
-  /// The least device memory that a grid of this size needs. Intricate geometry needs more.
-  [[nodiscard]] static std::size_t memory_floor(const Domain& domain, const SolverOptions& options = {});
+  /// The least device memory that a grid of this size needs on this rank. Intricate geometry needs more.
+  [[nodiscard]] static std::size_t memory_floor(const Domain& domain, const SolverOptions& options = {},
+                                                const Ranks& ranks = {});
 
   /// Does again all the work from labels on the device to a solver that is ready, in the same memory.
   void set_up();
   [[nodiscard]] double setup_seconds() const;
-  /// All the device memory that this simulation holds.
+  /// All the device memory that this simulation holds on this rank.
   [[nodiscard]] std::size_t memory_bytes() const;
 
   /// For the solves that follow: the voltage of an electrode, or the charge of one that floats.

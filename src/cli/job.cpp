@@ -7,10 +7,13 @@
 
 #include "cli/failure.hpp"
 #include "cli/progress.hpp"
+#include "grid/division.hpp"
+#include "grid/messages.hpp"
 #include "io/geometry/build_problem.hpp"
 #include "io/hdf5/hdf5.hpp"
 #include "io/plot/field_plot.hpp"
 #include "io/result/csv.hpp"
+#include "io/result/gathered_fields.hpp"
 
 namespace voltgrid::cli {
 namespace {
@@ -23,24 +26,31 @@ std::vector<Point> probe_points(const io::Output& output) {
 }
 
 /// Reads the fields now; draws and encodes on another thread, while the result file is written.
-std::future<std::string> start_picture(const io::Fields& fields, const io::Run& run) {
+std::future<std::string> start_picture(const io::Fields& fields, const io::Run& run, const Ranks& ranks) {
   plot::PlotOptions options;
   options.title = run.output.file.stem().string();
   options.length_unit = run.length_unit;
+  plot::FieldPlot picture(io::gathered(fields, ranks), options);
+  if (ranks.rank() != 0) return {};
   return std::async(std::launch::async | std::launch::deferred,
-                    [picture = plot::FieldPlot(fields, options)] { return picture.draw().canvas.png(); });
+                    [picture = std::move(picture)] { return picture.draw().canvas.png(); });
 }
 
 }  // namespace
 
-Job::Job(const io::Run& run, const Session& session, const Outputs& outputs) {
-  const io::BuiltProblem built = io::build_problem(run, [&](const Domain& domain) {
-    session.admit(domain, run.solver);
-    outputs.result->require_space(io::result_bytes(domain, run.output, run.electrodes.size()));
-  });
+Job::Job(const io::Run& run, const Session& session, const Outputs& outputs, const Ranks& ranks) {
+  const auto admit = [&](const Domain& domain) {
+    session.admit(domain, run.solver, ranks);
+    if (outputs.result != nullptr)
+      outputs.result->require_space(io::result_bytes(domain, run.output, run.electrodes.size()));
+  };
+  const io::BuiltProblem built = io::build_problem(run, admit, ranks);
+  ranks_ = grid::sharing(built.problem.domain.cells, ranks);
+  if (ranks.rank() >= ranks_.size()) return;
   show_progress("setting up");
   simulation_.emplace(built.problem, run.solver);
 
+  summary_.ranks = ranks_.size();
   summary_.domain = built.problem.domain;
   for (const Electrode& electrode : built.problem.electrodes) summary_.electrodes.push_back(electrode.name);
   for (const Dielectric& dielectric : built.problem.dielectrics)
@@ -48,6 +58,9 @@ Job::Job(const io::Run& run, const Session& session, const Outputs& outputs) {
   summary_.device = session.device();
   summary_.notes = run.notes;
   summary_.notes.insert(summary_.notes.end(), built.notes.begin(), built.notes.end());
+  if (ranks_.size() < ranks.size())
+    summary_.notes.push_back(
+        fmt::format("The grid is too thin to give {} ranks two rows each, so one solved it.", ranks.size()));
   seconds_.startup = session.startup_seconds();
   seconds_.setup = simulation_->setup_seconds();
   seconds_.read = watch_.lap() - seconds_.setup;
@@ -83,10 +96,15 @@ io::Fields Job::fields() {
           std::bind_front(&Simulation::read_regions, simulation)};
 }
 
+void Job::count_memory() {
+  summary_.memory_bytes =
+      static_cast<std::size_t>(grid::sum_over(ranks_, static_cast<double>(simulation_->memory_bytes())));
+}
+
 void Job::solve(const io::Run& run, const std::string& activity) {
   summary_.measurements.reset();
   summary_.convergence = simulation_->solve(solve_progress(activity));
-  summary_.memory_bytes = simulation_->memory_bytes();
+  count_memory();
   seconds_.solve += watch_.lap();
   require_success(summary_.convergence, run.solver, "the solve");
 
@@ -125,24 +143,27 @@ void Job::solve_units(const io::Run& run, io::ResultWriter& writer, const std::s
 void Job::run(const io::Run& run, Outputs& outputs, const std::string& activity, const Record& record) {
   solve(run, activity);
   show_progress(activity + ": writing");
-  if (outputs.probes != nullptr)
-    outputs.probes->write(io::probes_csv(run.output.probes, simulation_->probe(probe_points(run.output)),
-                                         summary_.domain.dimensions));
+  if (!run.output.probes.empty()) {
+    const std::vector<Sample> samples = simulation_->probe(probe_points(run.output));
+    if (outputs.probes != nullptr)
+      outputs.probes->write(io::probes_csv(run.output.probes, samples, summary_.domain.dimensions));
+  }
   std::future<std::string> picture;
-  if (outputs.picture != nullptr) picture = start_picture(fields(), run);
+  if (run.output.picture) picture = start_picture(fields(), run, ranks_);
 
   try {
-    io::ResultWriter writer(outputs.result->temporary(), summary_,
-                            {VOLTGRID_VERSION, run.text, run.length_unit, record.inputs_checksum});
-    writer.write_fields(fields(), run.output);
+    io::ResultWriter writer(outputs.result != nullptr ? outputs.result->temporary() : "", summary_,
+                            {VOLTGRID_VERSION, run.text, run.length_unit, record.inputs_checksum}, run.output,
+                            ranks_);
+    writer.write_fields(fields());
     solve_units(run, writer, activity);
-    summary_.memory_bytes = simulation_->memory_bytes();
+    count_memory();
     writer.finish(record.times ? summary() : summary_);
   } catch (const hdf5::Error& error) {
-    throw std::runtime_error(outputs.result->path().string() + ": " + error.what());
+    throw std::runtime_error(run.output.file.string() + ": " + error.what());
   }
 
-  if (run.output.capacitance) {
+  if (outputs.maxwell != nullptr) {
     outputs.maxwell->write(io::matrix_csv(summary_.electrodes, summary_.capacitance->maxwell));
     outputs.mutual->write(io::matrix_csv(summary_.electrodes, summary_.capacitance->mutual));
   }

@@ -16,8 +16,11 @@ namespace voltgrid::cli {
 /// A run's problem on the device, and the steps from there to its files.
 class Job {
  public:
-  /// Reads the geometry and sets the solver up.
-  Job(const io::Run& run, const Session& session, const Outputs& outputs);
+  /// Reads the geometry and sets the solver up. Several ranks make every call together.
+  Job(const io::Run& run, const Session& session, const Outputs& outputs, const Ranks& ranks = {});
+
+  /// The grid is too thin to divide, so the first rank does without this one.
+  [[nodiscard]] bool is_spare() const { return !simulation_; }
 
   /// Takes the voltages or charges of these electrodes from a run that is otherwise the same.
   void adopt(const io::Run& run, std::span<const std::size_t> electrodes);
@@ -39,6 +42,9 @@ class Job {
   void solve(const io::Run& run, const std::string& activity);
   void solve_units(const io::Run& run, io::ResultWriter& writer, const std::string& activity);
 
+  void count_memory();
+
+  Ranks ranks_;  ///< Those that divide the grid.
   std::optional<Simulation> simulation_;
   io::Summary summary_;
   io::Seconds seconds_;

@@ -9,6 +9,7 @@
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
+#include "grid/world.hpp"
 #include "voltgrid/simulation.hpp"
 
 // Quasi-TEM: dielectrics do not change the inductance, so L = 1 / (c² C0) with C0 the capacitance in vacuum.
@@ -164,10 +165,14 @@ void line(const LineArguments& arguments) {
   if (drawing && !arguments.settings.empty()) throw InputError("--set goes with a run file, not a drawing");
   io::Run run = drawing ? io::Run{} : read_run(arguments);
   const Session session(arguments.device, run.execution);
-  const auto admit = [&](const Domain& domain) { session.admit(domain, run.solver); };
+  const Ranks& ranks = grid::world().ranks;
+  const auto admit = [&](const Domain& domain) { session.admit(domain, run.solver, ranks); };
   io::BuiltProblem built = drawing ? read_line_drawing(arguments.input, arguments.dielectrics, admit)
-                                   : io::build_problem(run, admit);
-  if (drawing) run.length_unit.name = "pixels from the lower left";
+                                   : io::build_problem(run, admit, ranks);
+  if (drawing) {
+    built.problem = share_of(std::move(built.problem), ranks);
+    run.length_unit.name = "pixels from the lower left";
+  }
 
   const std::vector<std::size_t> signals = signal_conductors(built.problem);
   const std::vector<Mode> modes = solve_modes(built.problem, run, signals);

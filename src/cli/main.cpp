@@ -12,6 +12,7 @@
 #include "cli/compare.hpp"
 #include "cli/failure.hpp"
 #include "cli/progress.hpp"
+#include "grid/world.hpp"
 #include "io/result/pending_files.hpp"
 #include "io/run/schema.hpp"
 
@@ -34,6 +35,12 @@ Command<Arguments> add_command(CLI::App& app, const char* name, const char* purp
   CLI::App* command = app.add_subcommand(name, purpose)->footer("Examples:\n" + examples);
   command->callback([arguments, run] { run(*arguments); });
   return {*command, *arguments};
+}
+
+/// For a command that has no work for more than one rank.
+template <auto Run, class Arguments>
+void on_first_rank(const Arguments& arguments) {
+  if (grid::world().ranks.rank() == 0) Run(arguments);
 }
 
 void add_repeated(CLI::App& app, const char* name, Words& values, const char* form, const char* purpose) {
@@ -69,7 +76,8 @@ void add_solve(CLI::App& program, const Words& kokkos_flags) {
 
 void add_inspect(CLI::App& program) {
   const auto [app, to] =
-      add_command(program, "inspect", "Number a picture's blobs or colours, and start a run file", inspect,
+      add_command(program, "inspect", "Number a picture's blobs or colours, and start a run file",
+                  on_first_rank<inspect, InspectArguments>,
                   "  voltgrid inspect drawing.png\n"
                   "  voltgrid inspect scan.jpg --invert --min-blob 20 -o scan.json");
   app.add_option("picture", to.picture, "A picture, a TIFF stack or an HDF5 volume")->required();
@@ -89,7 +97,8 @@ void add_inspect(CLI::App& program) {
 }
 
 void add_plot(CLI::App& program) {
-  const auto [app, to] = add_command(program, "plot", "Draw a result's potential or field strength", plot,
+  const auto [app, to] = add_command(program, "plot", "Draw a result's potential or field strength",
+                                     on_first_rank<plot, PlotArguments>,
                                      "  voltgrid plot lens.h5 --field --log\n"
                                      "  voltgrid plot trap.h5 --slice y=0.5 --range -1 1 -o side.png");
   app.add_option("result", to.result, "A result file")->required();
@@ -138,10 +147,10 @@ void add_line(CLI::App& program, const Words& kokkos_flags) {
 }
 
 void add_compare(CLI::App& program) {
-  const auto [app, to] =
-      add_command(program, "compare", "Compare benchmark results from several devices", compare,
-                  "  voltgrid compare bench/results/*.json mine.json\n"
-                  "  voltgrid compare new.json --baseline old.json");
+  const auto [app, to] = add_command(program, "compare", "Compare benchmark results from several devices",
+                                     on_first_rank<compare, CompareArguments>,
+                                     "  voltgrid compare bench/results/*.json mine.json\n"
+                                     "  voltgrid compare new.json --baseline old.json");
   app.add_option("results", to.results, "The JSON output of voltgrid-bench, one file a device")->required();
   app.add_option("-o,--output", to.report, "The report; by default comparison.html")->type_name("FILE.html");
   app.add_flag("--all", to.every_size, "Print every size, not only the largest");
@@ -221,17 +230,19 @@ void run(Words words) {
 
 int main(int argc, char** argv) {
   using namespace voltgrid;
+  // Every rank learns the same, and the first says it.
+  if (grid::world().ranks.rank() != 0 && std::freopen("/dev/null", "w", stdout) == nullptr)
+    std::fclose(stdout);
   io::clean_up_on_signals();
   cli::keep_freed_memory();
+  cli::Failure failure(cli::Status::Done, "");
   try {
     cli::run({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       throw std::runtime_error("cannot write to standard output");
-    return 0;
   } catch (const std::exception& error) {
-    const cli::Failure failure = cli::as_failure(error);
+    failure = cli::as_failure(error);
     std::fflush(stdout);
-    cli::complain(failure.what());
-    return static_cast<int>(failure.status());
   }
+  return grid::leave_world(static_cast<int>(failure.status()), [&] { cli::complain(failure.what()); });
 }

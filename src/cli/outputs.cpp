@@ -47,10 +47,11 @@ bool all_written(const io::Output& output) {
   return std::ranges::all_of(paths_of(output), [](const auto& path) { return !path || fs::exists(*path); });
 }
 
-Outputs::Outputs(const io::Run& run) : files(run.inputs) {
+Outputs::Outputs(const io::Run& run, const Ranks& ranks) : files(run.inputs) {
   const auto paths = paths_of(run.output);
   const std::array members{&result, &picture, &probes, &maxwell, &mutual};
-  for (std::size_t i = 0; i < paths.size(); ++i) *members[i] = paths[i] ? &files.add(*paths[i]) : nullptr;
+  for (std::size_t i = 0; i < paths.size(); ++i)
+    *members[i] = paths[i] && ranks.rank() == 0 ? &files.add(*paths[i]) : nullptr;
   if (picture != nullptr) require_png_name(picture->path());
 }
 

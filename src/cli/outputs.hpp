@@ -24,9 +24,9 @@ void require_png_name(const std::filesystem::path& picture);
 [[nodiscard]] bool all_written(const io::Output& output);
 
 /// The files that a run writes, opened before any work so that an unwritable one costs none. Those that the
-/// run does not ask for are null.
+/// run does not ask for are null, as are all on any rank but the first.
 struct Outputs {
-  explicit Outputs(const io::Run& run);
+  explicit Outputs(const io::Run& run, const Ranks& ranks = {});
 
   io::PendingFiles files;
   const io::PendingFile *result, *picture, *probes, *maxwell, *mutual;

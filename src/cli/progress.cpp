@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/stopwatch.hpp"
+#include "grid/world.hpp"
 
 namespace voltgrid::cli {
 namespace {
@@ -19,7 +20,7 @@ bool line_open = false;
 
 void show_progress(const std::string& activity) {
   const double now = since_start.seconds();
-  if (now < next_report) return;
+  if (now < next_report || grid::world().ranks.rank() != 0) return;
   const bool terminal = isatty(STDERR_FILENO) != 0;
   // A log gets fewer lines the longer the run.
   next_report = now + (terminal ? 0.2 : 3 + now / 10);

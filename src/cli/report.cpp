@@ -161,8 +161,10 @@ void print_summary(const io::Summary& summary, const io::Run& run,
 
   const io::Seconds& seconds = *summary.seconds;
   fmt::print("\n");
-  print_item("Device", fmt::format("{}; {:.1f} MB", device_text(summary.device),
-                                   static_cast<double>(summary.memory_bytes) / 1e6));
+  print_item("Device",
+             fmt::format("{}{}; {:.1f} MB",
+                         summary.ranks > 1 ? fmt::format("{} ranks, each with ", summary.ranks) : "",
+                         device_text(summary.device), static_cast<double>(summary.memory_bytes) / 1e6));
   print_item(
       "Time",
       fmt::format("{:.3f} s: start-up {:.3f}, read {:.3f}, setup {:.4f}, solve {:.4f}, write {:.3f}",

@@ -7,6 +7,8 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "cli/session.hpp"
+#include "grid/messages.hpp"
+#include "grid/world.hpp"
 
 namespace voltgrid::cli {
 
@@ -15,6 +17,12 @@ void selftest(const DeviceArguments& arguments) {
   const grid::DeviceInfo& device = session.device();
   print_item("Device", device_text(device));
   if (!device.driver.empty()) print_item("Driver", device.driver);
+  if (const int ranks = grid::world().ranks.size(); ranks > 1)
+    print_item("Ranks",
+               fmt::format("{}, each of which checks its own device{}", ranks,
+                           !device.is_gpu                   ? ""
+                           : grid::mpi_reaches_gpu_memory() ? "; MPI sends from the GPU's memory"
+                                                            : "; messages pass through the host's memory"));
   print_item("Build", fmt::format("voltgrid {}, Kokkos {}, {}", VOLTGRID_VERSION, device.kokkos_version,
                                   device.compiler));
   std::fflush(stdout);  // Names the device even if a check brings the process down.

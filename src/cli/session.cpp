@@ -2,6 +2,7 @@
 
 #include "cli/stopwatch.hpp"
 #include "grid/host_memory.hpp"
+#include "grid/world.hpp"
 #include "io/picture/picture.hpp"
 #include "voltgrid/simulation.hpp"
 
@@ -23,10 +24,12 @@ Session::Session(const DeviceArguments& arguments, const grid::Hardware& from_ru
   startup_seconds_ = watch.seconds();
 }
 
-void Session::admit(const Domain& domain, const SolverOptions& options) const {
-  grid::require_memory("a grid of " + io::size_text({domain.dimensions, domain.cells}) + " cells",
-                       Simulation::memory_floor(domain, options), grid::free_device_memory(),
-                       device_.is_gpu ? device_.name : "the host");
+void Session::admit(const Domain& domain, const SolverOptions& options, const Ranks& ranks) const {
+  const std::size_t sharers = device_.is_gpu || ranks.size() == 1 ? 1 : grid::world().on_this_node;
+  grid::require_memory(
+      "a grid of " + io::size_text({domain.dimensions, domain.cells}) + " cells",
+      std::min(Simulation::memory_floor(domain, options, ranks), SIZE_MAX / sharers) * sharers,
+      grid::free_device_memory(), device_.is_gpu ? device_.name : "the host");
 }
 
 }  // namespace voltgrid::cli

@@ -20,8 +20,8 @@ class Session {
   [[nodiscard]] const grid::DeviceInfo& device() const { return device_; }
   [[nodiscard]] double startup_seconds() const { return startup_seconds_; }
 
-  /// Throws, with the need and what is free, if a grid of this size cannot fit.
-  void admit(const Domain& domain, const SolverOptions& options) const;
+  /// Throws, with the need and what is free, if this rank's share of such a grid cannot fit.
+  void admit(const Domain& domain, const SolverOptions& options, const Ranks& ranks) const;
 
  private:
   std::vector<std::string> words_;

@@ -5,6 +5,7 @@
 #include "cli/job.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
+#include "grid/world.hpp"
 
 namespace voltgrid::cli {
 namespace {
@@ -29,11 +30,13 @@ io::Run read_run(const SolveArguments& arguments) {
 void solve(const SolveArguments& arguments) {
   const Stopwatch whole;
   const io::Run run = read_run(arguments);
-  Outputs outputs(run);
-  if (arguments.output.empty()) spare_foreign_file(run.output.file);
+  const Ranks& ranks = grid::world().ranks;
+  Outputs outputs(run, ranks);
+  if (arguments.output.empty() && ranks.rank() == 0) spare_foreign_file(run.output.file);
   const double preparing = whole.seconds();
   const Session session(arguments.device, run.execution);
-  Job job(run, session, outputs);
+  Job job(run, session, outputs, ranks);
+  if (job.is_spare()) return;
 
   const auto report = [&] {
     io::Summary summary = job.summary();

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/failure.hpp"
 #include "cli/job.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
+#include "grid/messages.hpp"
+#include "grid/world.hpp"
 #include "io/result/result_reader.hpp"
 #include "io/result/sweep_table.hpp"
 
@@ -35,29 +38,52 @@ const char* status_text(Status status) {
   return status == Status::NotConverged ? "not converged" : "failed";
 }
 
+/// What became of one point.
+struct Outcome {
+  std::size_t point = 0;
+  Status status = Status::Done;
+  std::string summary;  ///< As JSON; empty if no solve ended.
+  std::string remark;   ///< The result's name, or what went wrong.
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, point, status, summary, remark)
+
+/// Those of every rank, in the order of the points.
+std::vector<Outcome> joined(const Ranks& ranks, const std::vector<Outcome>& own) {
+  std::vector<std::uint8_t> bytes;
+  for (const Outcome& outcome : own) nlohmann::json::to_cbor(outcome, bytes);
+  bytes = grid::joined(ranks, std::move(bytes));
+  bytes.insert(bytes.begin(), 0x9f);  // CBOR's brackets around a list.
+  bytes.push_back(0xff);
+  auto all = nlohmann::json::from_cbor(bytes).get<std::vector<Outcome>>();
+  std::ranges::sort(all, {}, &Outcome::point);
+  return all;
+}
+
+/// Each of several ranks solves its share of the points alone. The first keeps the table.
 class SweepRunner {
  public:
   SweepRunner(const SweepArguments& arguments, const io::Document& document)
       : arguments_(arguments), run_file_(document.file()), sweep_(document), table_(sweep_) {}
 
   void run() {
-    const std::vector<std::size_t> to_solve = survey();
+    const Ranks& ranks = grid::world().ranks;
+    const bool is_first = ranks.rank() == 0;
+    const auto to_solve = grid::from_first(ranks, is_first ? prepare() : std::vector<std::size_t>{});
     const std::size_t kept = done_;
-    if (std::error_code error; !fs::create_directories(arguments_.folder, error) && error)
-      throw InputError("cannot make the folder " + arguments_.folder + ": " + error.message());
-    io::PendingFiles(inputs()).add(table_path());  // Finds an unwritable table before any solve.
 
-    Stopwatch since_saved;
-    double save_every = 2;
-    for (const std::size_t point : to_solve) {
-      const io::Run run = run_of(point);
-      if (!session_) session_.emplace(arguments_.device, run.execution);
-      solve(point, run);
-      if (since_saved.seconds() < save_every) continue;
-      since_saved.lap();
-      save_table();
-      save_every = std::max(save_every, 50 * since_saved.lap());
+    std::vector<Outcome> for_first;
+    for (std::size_t i = ranks.rank(); i < to_solve.size(); i += ranks.size()) {
+      Outcome outcome = solve(to_solve[i]);
+      if (is_first) {
+        record(outcome);
+        save_table_now_and_then();
+      } else {
+        for_first.push_back(std::move(outcome));
+      }
     }
+    for_first = joined(ranks, for_first);
+    if (!is_first) return;
+    for (const Outcome& outcome : for_first) record(outcome);
     save_table();
     report(kept);
   }
@@ -100,7 +126,7 @@ class SweepRunner {
       const io::Provenance& made = stored.provenance;
       if (made.run != run.text || made.inputs_checksum != checksum || made.version != VOLTGRID_VERSION)
         return false;
-      record_done(point, run, stored.summary);
+      record({point, Status::Done, stored.summary, run.output.file.filename()});
       return true;
     } catch (const std::exception&) {
       return false;
@@ -108,19 +134,24 @@ class SweepRunner {
   }
 
   /// Returns the points that are valid and have no result yet.
-  std::vector<std::size_t> survey() {
+  std::vector<std::size_t> prepare() {
     std::vector<std::size_t> to_solve;
-    std::vector<std::pair<std::size_t, Failure>> invalid;
+    std::vector<Outcome> invalid;
     for (std::size_t point = 0; point < sweep_.size(); ++point) {
       show_progress(fmt::format("checking run {} of {}", point + 1, sweep_.size()));
       try {
         if (!resume(point, run_of(point))) to_solve.push_back(point);
       } catch (const InputError& error) {
-        invalid.emplace_back(point, as_failure(error));
+        invalid.push_back({point, Status::BadInput, "", error.what()});
       }
     }
-    if (invalid.size() == sweep_.size()) throw InputError(invalid.front().second.what());
-    for (const auto& [point, failure] : invalid) record_failure(point, failure);
+    if (invalid.size() == sweep_.size()) throw InputError(invalid.front().remark);
+    for (const Outcome& outcome : invalid) record(outcome);
+
+    if (std::error_code error; !fs::create_directories(arguments_.folder, error) && error)
+      throw InputError("cannot make the folder " + arguments_.folder + ": " + error.message());
+    io::PendingFiles(inputs()).add(table_path());  // Finds an unwritable table before any solve.
+    since_saved_.lap();
     return to_solve;
   }
 
@@ -134,34 +165,46 @@ class SweepRunner {
       job_->prepare_to_superpose(*electrodes);
   }
 
-  void solve(std::size_t point, const io::Run& run) {
+  Outcome solve(std::size_t point) {
+    const io::Run run = run_of(point);
+    if (!session_) session_.emplace(arguments_.device, run.execution);
+    Outcome outcome{point, Status::Done, "", run.output.file.filename()};
     try {
       Outputs outputs(run);
       spare_foreign_file(run.output.file);
       prepare_job(run, outputs);
       job_->run(run, outputs, fmt::format("run {} of {}", point + 1, sweep_.size()),
                 {inputs_checksum(run), true});
-      record_done(point, run, io::json_text(job_->summary()));
     } catch (const std::exception& error) {
       const Failure failure = as_failure(error);
-      if (failure.status() == Status::NotConverged) table_.set_figures(point, io::json_text(job_->summary()));
-      if (failure.status() == Status::Failed) job_.reset();
-      record_failure(point, failure);
+      outcome = {point, failure.status(), "", failure.what()};
     }
+    if (outcome.status == Status::Done || outcome.status == Status::NotConverged)
+      outcome.summary = io::json_text(job_->summary());
+    if (outcome.status == Status::Failed) job_.reset();
     if (job_ && notes_.empty()) notes_ = job_->summary().notes;
+    return outcome;
   }
 
-  void record_done(std::size_t point, const io::Run& run, const std::string& summary) {
-    table_.set_figures(point, summary);
-    table_.set_done(point, run.output.file.filename().string());
-    ++done_;
+  void record(const Outcome& outcome) {
+    const auto& [point, status, summary, remark] = outcome;
+    if (!summary.empty()) table_.set_figures(point, summary);
+    if (status == Status::Done) {
+      table_.set_done(point, remark);
+      ++done_;
+      return;
+    }
+    table_.set_failed(point, status_text(status), remark);
+    if (std::exchange(last_complaint_, remark) != remark)
+      complain(fmt::format("run {}: {}", point + 1, remark));
+    status_ = status_ == Status::Done ? status : std::min(status_, status);
   }
 
-  void record_failure(std::size_t point, const Failure& failure) {
-    table_.set_failed(point, status_text(failure.status()), failure.what());
-    if (std::exchange(last_complaint_, failure.what()) != failure.what())
-      complain(fmt::format("run {}: {}", point + 1, failure.what()));
-    status_ = status_ == Status::Done ? failure.status() : std::min(status_, failure.status());
+  void save_table_now_and_then() {
+    if (since_saved_.seconds() < save_every_) return;
+    since_saved_.lap();
+    save_table();
+    save_every_ = std::max(save_every_, 50 * since_saved_.lap());
   }
 
   /// A sweep that has achieved nothing leaves an earlier table as it was.
@@ -194,6 +237,8 @@ class SweepRunner {
   std::size_t done_ = 0;
   Status status_ = Status::Done;
   bool table_saved_ = false;
+  Stopwatch since_saved_;
+  double save_every_ = 2;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ template <class T, int N>
 const Beside* find_beside(Workspace& workspace, const Layout& layout, const Table<T, N>& table,
                           Buffer<Beside>& memory) {
   Beside* beside = workspace.reserve(memory, layout.size() / run_length);
-  for_each<run_length>(workspace.space, "voltgrid::grid::find_beside", layout,
+  for_each<run_length>(workspace.space, "voltgrid::grid::find_beside", layout.with_halo(),
                        FindBeside<T, N>{layout, table, beside});
   return beside;
 }

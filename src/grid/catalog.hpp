@@ -52,8 +52,8 @@ struct Catalog {
   [[nodiscard]] bool is_shared() const { return layout.runs() >= fewest_shared; }
 
   template <class T, int N>
-  Table<T, N> table(Workspace& workspace, Buffer<T>& pool) const {
-    return {slots, workspace.reserve(pool, (count + 1) * Table<T, N>::slot_size)};
+  Table<T, N> table(Workspace& workspace, Buffer<T>& pool, Index more_slots = 0) const {
+    return {slots, workspace.reserve(pool, (count + 1 + more_slots) * Table<T, N>::slot_size)};
   }
 };
 
@@ -155,6 +155,18 @@ template <int W, class Kernel>
 void for_each_entry(const Space& space, const char* label, const Catalog& catalog, const Kernel& kernel) {
   for_each_index(space, label, Index{catalog.count} * (run_length / W),
                  detail::PerEntry<W, Kernel>{catalog, kernel});
+}
+
+/// Makes a table that has the other ranks' rows too. kernel_for(table) gives the kernel for for_each_entry().
+template <int N, class T, class KernelFor>
+Table<T, N> tabulate(Workspace& workspace, const char* label, const Catalog& catalog, Buffer<T>& pool,
+                     const KernelFor& kernel_for) {
+  Halo* halo = catalog.layout.halo;
+  const auto table = catalog.table<T, N>(
+      workspace, pool, halo != nullptr ? halo->fetch_slots(catalog.slots, catalog.count) : 0);
+  for_each_entry<decltype(kernel_for(table))::width>(workspace.space, label, catalog, kernel_for(table));
+  if (halo != nullptr) halo->fetch_entries(table.pool, table.slot_size * sizeof(T));
+  return table;
 }
 
 }  // namespace voltgrid::grid

@@ -1,6 +1,7 @@
 #include "grid/device.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <stdexcept>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "grid/host_memory.hpp"
 #include "grid/space.hpp"
+#include "grid/world.hpp"
 #include "voltgrid/error.hpp"
 
 // The two vendors' runtimes differ only in a prefix.
@@ -89,6 +91,10 @@ Runtime::Runtime(int& argc, char** argv, const Hardware& hardware) {
     throw InputError("the number of threads must be from 1 to " + std::to_string(most_threads));
 
   std::vector<std::string> words{"voltgrid", "--kokkos-disable-warnings"};
+  // Ranks that each took all the cores would crawl. Any choice of the user's comes later, and wins.
+  if (world().cores && std::getenv("OMP_NUM_THREADS") == nullptr &&
+      std::getenv("KOKKOS_NUM_THREADS") == nullptr)
+    words.push_back("--kokkos-num-threads=" + std::to_string(*world().cores));
   std::copy_if(argv, argv + argc, std::back_inserter(words), is_for_kokkos);
   if (hardware.device) words.push_back("--kokkos-device-id=" + std::to_string(*hardware.device));
   if (hardware.threads) words.push_back("--kokkos-num-threads=" + std::to_string(*hardware.threads));

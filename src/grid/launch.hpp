@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 
+#include "grid/halo.hpp"
 #include "grid/layout.hpp"
 #include "grid/pack.hpp"
 
@@ -83,14 +84,15 @@ struct Batch {
   KOKKOS_FORCEINLINE_FUNCTION Cell pack(std::uint32_t thread) const {
     if (backward) thread = threads - 1 - thread;
     const std::uint32_t row = packs_in_row.into(thread), z = rows_in_plane.into(first_row + row);
-    return layout.cell((thread - row * packs_in_row.value) * W, first_row + row - z * rows_in_plane.value, z);
+    return layout.cell((thread - row * packs_in_row.value) * W,
+                       layout.low[1] + first_row + row - z * rows_in_plane.value, layout.low[2] + z);
   }
 };
 
 /// Threads are numbered in 32 bits, so a very large grid takes several calls of launch(Batch).
 template <int W, class Launch>
 void in_batches(const Layout& layout, Order order, const Launch& launch) {
-  const std::uint32_t packs = layout.packs(W), rows_in_plane = layout.cells[1];
+  const std::uint32_t packs = layout.packs(W), rows_in_plane = layout.held[1];
   const Index at_once = std::max<Index>((1 << 27) / packs, 1);
   for (Index first = 0; first < layout.rows(); first += at_once)
     launch(Batch{layout,
@@ -107,6 +109,22 @@ struct PerPack {
   Kernel kernel;
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread) const { kernel(batch.pack<W>(thread)); }
 };
+
+struct Now {
+  template <class... Launch>
+  void operator()(const Launch&... launch) const {
+    Kokkos::parallel_for(launch...);
+  }
+};
+
+/// Calls then(label, policy, functor) for each batch.
+template <int W, class Kernel, class Then>
+void thread_per_pack(const Space& space, const std::string& label, const Layout& layout, const Kernel& kernel,
+                     Order order, const Then& then) {
+  in_batches<W>(layout, order, [&](const Batch& batch) {
+    then(label, Range<std::uint32_t>(space, 0, batch.threads), PerPack<W, Kernel>{batch, kernel});
+  });
+}
 
 /// Kokkos would give each block its own stretch of rows, and the cache would then hold no row until its
 /// neighbour needs it. So all the threads step through the grid together.
@@ -134,10 +152,7 @@ template <int W, class Kernel>
 void for_each(const Space& space, const char* label, const Layout& layout, const Kernel& kernel,
               Order order = Order::Forward) {
   if constexpr (on_gpu) {
-    detail::in_batches<W>(layout, order, [&](const detail::Batch& batch) {
-      Kokkos::parallel_for(label, Range<std::uint32_t>(space, 0, batch.threads),
-                           detail::PerPack<W, Kernel>{batch, kernel});
-    });
+    detail::thread_per_pack<W>(space, label, layout, kernel, order, detail::Now{});
   } else {
     Kokkos::parallel_for(label, Range<Index>(space, 0, layout.rows()), [&](Index row) {
       const Kernel local = kernel;  // No store can alias a copy, so it stays in registers.
@@ -152,8 +167,8 @@ inline auto one_team(const Space& space) {
   return Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<size, 1>>(space, 1, size);
 }
 
-/// Adds up the Part that kernel(Cell) returns for every pack; a Part has the members of Terms. The order
-/// of the additions depends on neither the run nor the number of threads.
+/// Adds up the Part that kernel(Cell) returns for every pack of every rank; a Part has the members of Terms.
+/// The order of the additions depends on neither the run nor the number of threads.
 template <int W, class Part, class Kernel>
 auto reduce(const Space& space, const char* label, const Layout& layout, const Kernel& kernel) {
   using Total = decltype(Part::none().total());
@@ -184,7 +199,10 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
     space.fence(label);
     for (Index block = 0; block < blocks; ++block) total.add(of_block[block]);
   }
-  return total;
+  if (layout.halo == nullptr) return total;
+  Total of_all = Total::none();
+  for (const Total& of_rank : one_from_each(layout.halo->ranks(), total)) of_all.add(of_rank);
+  return of_all;
 }
 
 /// Calls kernel(i) for every i below `count`.

@@ -1,9 +1,13 @@
 #include "grid/wavefront.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace voltgrid::grid {
 namespace {
+
+using Rows = Wavefronts::Rows;
+using Pass = std::span<const Wavefronts::Stage>;
 
 /// A stage does about this many cells before the next has its turn.
 constexpr int cells_per_turn = 8192;
@@ -13,75 +17,150 @@ constexpr Index fewest_cells_per_thread = 2048;
 /// From one stage to the next, the rows that can be done alone lose this many at either end.
 constexpr int lower_skew = 2, upper_skew = 1;
 
-/// The rows of the first stage, and how far their ends move along one axis with every further stage.
+/// The rows of the first stage, and how far their ends move with every further stage.
 struct Trapezoid {
-  Rows rows;
-  int axis, first_step, end_step;
+  Rows rows, step{};
+
+  [[nodiscard]] Rows at(int stage) const {
+    Rows moved = rows;
+    for (int axis = 0; axis < 2; ++axis) {
+      moved.first[axis] += stage * step.first[axis];
+      moved.end[axis] += stage * step.end[axis];
+    }
+    return moved;
+  }
+  [[nodiscard]] int length(int axis) const { return rows.end[axis] - rows.first[axis]; }
 };
 
-void sweep(std::span<const Stage> pass, const Trapezoid& shape) {
+void sweep(Pass pass, const Trapezoid& shape) {
   const Layout& grid = pass.front().grid;
   const int stages = static_cast<int>(pass.size());
   const int along_y = cells_per_turn / grid.cells[0] + 1;
-  const std::array<int, 2> tile{along_y, along_y / grid.cells[1] + 1};
+  const std::array<int, 2> tile{along_y, along_y / grid.held[1] + 1};
   Rows fronts = shape.rows;
   for (int& end : fronts.end) end += stages * (upper_skew + lower_skew);
 
   for (int y = fronts.first[0]; y < fronts.end[0]; y += tile[0])
     for (int z = fronts.first[1]; z < fronts.end[1]; z += tile[1])
       for (int s = 0; s < stages; ++s) {
-        Rows rows = shape.rows;
-        rows.first[shape.axis] += s * shape.first_step;
-        rows.end[shape.axis] += s * shape.end_step;
+        const Layout& layout = pass[s].layout;
+        Rows rows = shape.at(s);
         for (int axis = 0; axis < 2; ++axis) {
           const int front = (axis == 0 ? y : z) - s * upper_skew;
-          const int scale = pass[s].layout.cells[axis + 1] < grid.cells[axis + 1] ? 2 : 1;
-          rows.first[axis] = (std::max(rows.first[axis], front) + scale - 1) / scale;
+          const int scale = layout.cells[axis + 1] < grid.cells[axis + 1] ? 2 : 1;
+          rows.first[axis] =
+              std::max((std::max(rows.first[axis], front) + scale - 1) / scale, layout.low[axis + 1]);
           rows.end[axis] = (std::clamp(front + tile[axis], 0, rows.end[axis]) + scale - 1) / scale;
         }
-        if (rows.first[0] < rows.end[0] && rows.first[1] < rows.end[1]) pass[s].run(pass[s].kernel, rows);
+        if (rows.first[0] < rows.end[0] && rows.first[1] < rows.end[1]) pass[s].run(rows);
       }
 }
 
-/// Each thread does what it can of one slab, and then the wedge that is left between two.
-void run_pass(const Space& space, std::span<const Stage> pass, int axis, int slabs) {
-  const Layout& grid = pass.front().grid;
-  const Rows all{{0, 0}, {grid.cells[1], grid.cells[2]}};
-  if (slabs == 1) return sweep(pass, {all, axis, 0, 0});
+/// One for each thread, across the longer axis.
+struct Slabs {
+  int axis, count;
 
-  const auto between = [&](int first, int end) {
-    Rows rows = all;
-    rows.first[axis] = static_cast<int>(Index{all.end[axis]} * first / slabs);
-    rows.end[axis] = static_cast<int>(Index{all.end[axis]} * end / slabs);
-    return rows;
+  Slabs(const Space& space, const Layout& grid, const Trapezoid& shape)
+      : axis(shape.length(1) >= shape.length(0) ? 1 : 0),
+        count(static_cast<int>(std::clamp<Index>(
+            Index{grid.cells[0]} * shape.length(0) * shape.length(1) / fewest_cells_per_thread, 1,
+            std::min(space.concurrency(), shape.length(axis))))) {}
+};
+
+/// Each thread does what it can of one slab, and then the wedge that is left between two.
+void run_in_slabs(const Space& space, Pass pass, const Trapezoid& whole) {
+  if (whole.length(0) <= 0 || whole.length(1) <= 0) return;
+  const Slabs slabs(space, pass.front().grid, whole);
+  if (slabs.count == 1) return sweep(pass, whole);
+
+  const auto between = [&, axis = slabs.axis](int first, int end, int first_step, int end_step) {
+    const auto cut = [&](int i) {
+      return whole.rows.first[axis] + static_cast<int>(Index{whole.length(axis)} * i / slabs.count);
+    };
+    Trapezoid part = whole;
+    part.rows.first[axis] = cut(first);
+    part.rows.end[axis] = cut(end);
+    if (first > 0) part.step.first[axis] = first_step;
+    if (end < slabs.count) part.step.end[axis] = end_step;
+    return part;
   };
   using Threads = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>;
-  Kokkos::parallel_for("voltgrid::grid::wavefront_slabs", Threads(host_of(space), 0, slabs), [&](int i) {
-    sweep(pass, {between(i, i + 1), axis, i > 0 ? lower_skew : 0, i + 1 < slabs ? -upper_skew : 0});
-  });
+  Kokkos::parallel_for("voltgrid::grid::wavefront_slabs", Threads(host_of(space), 0, slabs.count),
+                       [&](int i) { sweep(pass, between(i, i + 1, lower_skew, -upper_skew)); });
   if (pass.size() == 1) return;
-  Kokkos::parallel_for("voltgrid::grid::wavefront_wedges", Threads(host_of(space), 1, slabs),
-                       [&](int i) { sweep(pass, {between(i, i), axis, -upper_skew, lower_skew}); });
+  Kokkos::parallel_for("voltgrid::grid::wavefront_wedges", Threads(host_of(space), 1, slabs.count),
+                       [&](int i) { sweep(pass, between(i, i, -upper_skew, lower_skew)); });
+}
+
+/// What a rank can do of its rows before it hears from the others.
+Trapezoid interior_of(const Layout& grid) {
+  Trapezoid shape{};
+  for (int axis = 0; axis < 2; ++axis) {
+    shape.rows.first[axis] = grid.low[axis + 1] / 2 * 2;  // A halved grid's row may lie on a ghost.
+    shape.rows.end[axis] = grid.low[axis + 1] + grid.held[axis + 1];
+    if (!grid.is_cut(axis + 1)) continue;
+    shape.step.first[axis] = lower_skew;
+    shape.step.end[axis] = -upper_skew;
+  }
+  return shape;
+}
+
+/// One stage, on the rows of `all` that are not in `inner`.
+void run_frame(const Space& space, Pass stage, Rows all, const Rows& inner) {
+  for (int axis = 1; axis >= 0; --axis) {
+    Rows before = all, after = all;
+    before.end[axis] = all.first[axis] = inner.first[axis];
+    after.first[axis] = all.end[axis] = inner.end[axis];
+    run_in_slabs(space, stage, {before});
+    run_in_slabs(space, stage, {after});
+  }
+}
+
+/// The stages that can follow the first through its grid.
+Pass first_pass(const Space& space, Pass stages, const Trapezoid& interior) {
+  const Layout& grid = stages.front().grid;
+  const Slabs slabs(space, grid, interior);
+  int thinnest = interior.length(slabs.axis) / slabs.count;
+  if (const int other = 1 - slabs.axis; grid.is_cut(other + 1))
+    thinnest = std::min(thinnest, interior.length(other));
+  // Wedges must not meet, and should be the smaller part of the work.
+  const std::size_t most = 1 + thinnest / (2 * (lower_skew + upper_skew));
+  const auto follows = [&](const Layout& next) {
+    return !grid.wraps() && !next.wraps() && next.halo == grid.halo &&
+           std::ranges::equal(next.cells, grid.cells);
+  };
+  std::size_t count = 1;
+  while (count < std::min(most, stages.size()) && follows(stages[count].grid)) ++count;
+  return stages.first(count);
 }
 
 }  // namespace
 
-void run_as_wavefronts(const Space& space, std::span<const Stage> stages) {
-  const Index threads = space.concurrency();
-  while (!stages.empty()) {
+void Wavefronts::run(const Workspace& workspace) const {
+  const Space& space = workspace.space;
+  const Exchange* pending = nullptr;
+  for (Pass stages = stages_; !stages.empty();) {
     const Layout& grid = stages.front().grid;
-    const int axis = grid.cells[2] >= grid.cells[1] ? 1 : 0, rows = grid.cells[axis + 1];
-    const int slabs = static_cast<int>(
-        std::clamp<Index>(grid.count() / fewest_cells_per_thread, 1, std::min<Index>(threads, rows)));
-    // Wedges must not meet, and should be the smaller part of the work.
-    const std::size_t most = 1 + rows / slabs / (2 * (lower_skew + upper_skew));
-    std::size_t count = 1;
-    while (count < std::min(most, stages.size()) && !grid.wraps() && !stages[count].grid.wraps() &&
-           std::ranges::equal(stages[count].grid.cells, grid.cells))
-      ++count;
-    run_pass(space, stages.first(count), axis, slabs);
-    stages = stages.subspan(count);
+    const Trapezoid all = interior_of(grid);
+    // Two steps in, no stage reads what the last exchange brings, so the work there can start meanwhile.
+    Trapezoid interior{all.at(2), all.step};
+    const bool overlaps =
+        pending != nullptr && grid.halo != nullptr && interior.length(0) > 0 && interior.length(1) > 0;
+    if (!overlaps) interior = all;
+    if (!overlaps && pending != nullptr) (*pending)({});
+
+    const Pass pass = first_pass(space, stages, interior);
+    const auto run_interior = [&] { run_in_slabs(space, pass, interior); };
+    overlaps ? (*pending)(run_interior) : run_interior();
+    pending = nullptr;
+    for (int s = 0; s < std::ssize(pass); ++s) {
+      if (pending != nullptr) (*pending)({});
+      run_frame(space, pass.subspan(s, 1), all.rows, interior.at(s));
+      pending = pass[s].exchange ? &pass[s].exchange : nullptr;
+    }
+    stages = stages.subspan(pass.size());
   }
+  if (pending != nullptr) (*pending)({});
 }
 
 }  // namespace voltgrid::grid

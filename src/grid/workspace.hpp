@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grid/space.hpp"
+#include "voltgrid/ranks.hpp"
 
 namespace voltgrid::grid {
 
@@ -20,7 +21,8 @@ struct Buffer {
 /// large blocks and freed together. A failed allocation is a std::runtime_error that gives the need.
 class Workspace {
  public:
-  explicit Workspace(Space instance = {}) : space(std::move(instance)) {}
+  explicit Workspace(Space instance = {}, Ranks partners = {})
+      : space(std::move(instance)), ranks(std::move(partners)) {}
 
   /// Filled with zeros, and aligned for any pack.
   template <class T>
@@ -88,6 +90,7 @@ class Workspace {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   Space space;
+  Ranks ranks;  ///< Those that hold a block of its grid each.
 
  private:
   void* take_bytes(std::size_t bytes);

@@ -142,13 +142,14 @@ void check(const Problem& problem) {
   const std::size_t regions = problem.electrodes.size() + problem.dielectrics.size();
   require(regions <= max_regions,
           "there may be at most " + std::to_string(max_regions) + " electrodes and dielectrics");
-  require(problem.regions.empty() || std::ssize(problem.regions) == domain.cell_count(),
+  require(problem.regions.empty() || std::ssize(problem.regions) == problem.block().cell_count(),
           "there must be one region for each cell");
   Region highest = 0;
   for (const Region region : problem.regions) highest = std::max(highest, region);
   require(highest <= regions, "a cell's region is neither an electrode nor a dielectric");
-  require(problem.charge_density.empty() || std::ssize(problem.charge_density) == domain.cell_count(),
-          "there must be one charge density for each cell");
+  require(
+      problem.charge_density.empty() || std::ssize(problem.charge_density) == problem.block().cell_count(),
+      "there must be one charge density for each cell");
 
   for (const Electrode& electrode : problem.electrodes) {
     const std::string name = "the electrode \"" + electrode.name + '"';

@@ -33,7 +33,7 @@ bool exists(const Medium& medium, int conductor) {
 }  // namespace
 
 Experiment::Experiment(const Problem& problem, const SolverOptions& options, const grid::Space& space)
-    : workspace(space),
+    : workspace(space, grid::sharing(problem.domain.cells, problem.ranks)),
       model(workspace, problem),
       given(excitation_of(model, problem)),
       surfaces_(model),

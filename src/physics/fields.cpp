@@ -20,7 +20,11 @@ struct Totals {
   KOKKOS_FORCEINLINE_FUNCTION void add(const Totals& other) {
     energy += other.energy;
     if (other.largest_square < largest_square) return;
-    if (other.largest_square > largest_square || other.place.at < place.at) place = other.place;
+    const Cell& rival = other.place;
+    const bool is_earlier = rival.z != place.z   ? rival.z < place.z
+                            : rival.y != place.y ? rival.y < place.y
+                                                 : rival.x < place.x;
+    if (other.largest_square > largest_square || is_earlier) place = rival;
     largest_square = other.largest_square;
   }
 };
@@ -35,42 +39,46 @@ Totals totals_of(const grid::Space& space, const Solution<D>& solution) {
 }
 
 template <int D>
-void field_in(const grid::Space& space, const Solution<D>& solution, const Window& window, double* field) {
+void field_in(const grid::Space& space, const Solution<D>& solution, const grid::Layout& window,
+              double* field) {
   const double per_metre = 1 / solution.mesh.metres;
   grid::for_each<1>(
-      space, "voltgrid::physics::read_field", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
-        const Vector value = solution.local(window.in_whole(cell)).field;
+      space, "voltgrid::physics::read_field", window, KOKKOS_LAMBDA(const Cell& cell) {
+        const Vector value = solution.local(cell).field;
         for (int axis = 0; axis < D; ++axis)
-          field[window.layout.unpadded(cell) * D + axis] = value[axis] * per_metre;
+          field[window.unpadded(cell) * D + axis] = value[axis] * per_metre;
       });
 }
 
 template <int D>
-void potential_in(const grid::Space& space, const Solution<D>& solution, const Window& window,
+void potential_in(const grid::Space& space, const Solution<D>& solution, const grid::Layout& window,
                   double* potential) {
   grid::for_each<1>(
-      space, "voltgrid::physics::read_potential", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
-        potential[window.layout.unpadded(cell)] = solution.potential(cell);
-      });
+      space, "voltgrid::physics::read_potential", window,
+      KOKKOS_LAMBDA(const Cell& cell) { potential[window.unpadded(cell)] = solution.potential(cell); });
 }
 
-void write_regions(const grid::Space& space, const Region* labels, const Window& window, Region* regions) {
+void write_regions(const grid::Space& space, const Region* labels, const grid::Layout& window,
+                   Region* regions) {
   grid::for_each<1>(
-      space, "voltgrid::physics::read_regions", window.layout, KOKKOS_LAMBDA(const Cell& cell) {
-        regions[window.layout.unpadded(cell)] = Medium::region_of(labels[cell.at]);
+      space, "voltgrid::physics::read_regions", window, KOKKOS_LAMBDA(const Cell& cell) {
+        regions[window.unpadded(cell)] = Medium::region_of(labels[cell.at]);
       });
-}
-
-void check_read(const Model& model, Layers layers, std::size_t size, int per_cell) {
-  const grid::Layout& layout = model.layout();
-  if (layers.first < 0 || layers.count < 1 ||
-      layers.count > layout.cells[layout.dimensions - 1] - layers.first)
-    throw InputError("the layers to read are not all in the grid");
-  if (static_cast<Index>(size) != Window(layout, layers).layout.count() * per_cell)
-    throw InputError("the array to read into does not have the size of those layers");
 }
 
 }  // namespace
+
+void check_array(const Model& model, Layers layers, std::size_t size, int per_cell, const std::string& what) {
+  const grid::Layout& layout = model.layout();
+  const Layers own = layers_of(layout);
+  if (layers.first < own.first || layers.count < 1 || layers.count > own.first + own.count - layers.first)
+    throw InputError(std::string("the layers to read are not all in ") +
+                     (layout.halo != nullptr ? "this rank's block" : "the grid"));
+  const Index need = window_of(layout, layers).block().cell_count() * per_cell;
+  if (static_cast<Index>(size) != need)
+    throw InputError("the array for the " + what + " has " + std::to_string(size) +
+                     " entries, and the grid needs " + std::to_string(need));
+}
 
 FieldTotals field_totals(const Model& model, const double* x) {
   const Mesh& mesh = model.medium.mesh;
@@ -82,30 +90,30 @@ FieldTotals field_totals(const Model& model, const double* x) {
 
 void write_potential(const Model& model, const double* x, Layers layers, double* potential) {
   with_dimensions(model.layout(), [&]<int D>() {
-    potential_in(model.workspace.space, Solution<D>(model, x), {model.layout(), layers}, potential);
+    potential_in(model.workspace.space, Solution<D>(model, x), window_of(model.layout(), layers), potential);
   });
 }
 
 void write_field(const Model& model, const double* x, Layers layers, double* field) {
   with_dimensions(model.layout(), [&]<int D>() {
-    field_in(model.workspace.space, Solution<D>(model, x), {model.layout(), layers}, field);
+    field_in(model.workspace.space, Solution<D>(model, x), window_of(model.layout(), layers), field);
   });
 }
 
 void read_potential(const Model& model, const double* x, Layers layers, std::span<double> potential) {
-  check_read(model, layers, potential.size(), 1);
+  check_array(model, layers, potential.size(), 1, "potential");
   model.workspace.fetch(potential, [&](double* out) { write_potential(model, x, layers, out); });
 }
 
 void read_field(const Model& model, const double* x, Layers layers, std::span<double> field) {
-  check_read(model, layers, field.size(), model.layout().dimensions);
+  check_array(model, layers, field.size(), model.layout().dimensions, "field");
   model.workspace.fetch(field, [&](double* out) { write_field(model, x, layers, out); });
 }
 
 void read_regions(const Model& model, Layers layers, std::span<Region> regions) {
-  check_read(model, layers, regions.size(), 1);
+  check_array(model, layers, regions.size(), 1, "regions");
   model.workspace.fetch(regions, [&](Region* out) {
-    write_regions(model.workspace.space, model.medium.labels, {model.layout(), layers}, out);
+    write_regions(model.workspace.space, model.medium.labels, window_of(model.layout(), layers), out);
   });
 }
 

@@ -16,6 +16,9 @@ struct FieldTotals {
 
 FieldTotals field_totals(const Model& model, const double* x);
 
+/// Throws an InputError unless this rank has these layers, and `size` entries fit them.
+void check_array(const Model& model, Layers layers, std::size_t size, int per_cell, const std::string& what);
+
 /// Into the device's memory.
 void write_potential(const Model& model, const double* x, Layers layers, double* potential);
 void write_field(const Model& model, const double* x, Layers layers, double* field);

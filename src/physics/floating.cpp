@@ -130,7 +130,9 @@ double Floating::contrast() const { return has_bodies() ? body_contrast : 1; }
 bool Floating::floats(int conductor) const { return std::ranges::binary_search(attached_, conductor); }
 
 void Floating::mark_bridges() const {
-  if (has_bodies()) mark_adopted(model_, {model_.device_medium, has_body_});
+  if (!has_bodies()) return;
+  mark_adopted(model_, {model_.device_medium, has_body_});
+  model_.fetch_labels();
 }
 
 void Floating::attach(bool electrodes) {

@@ -14,7 +14,7 @@ Mesh::Mesh(const Problem& problem) : step{{1, 1, 1}}, axisymmetric(problem.domai
     origin[axis] = domain.origin[axis];
     periodic[axis] = problem.sides[2 * axis + 1].kind == Side::Kind::Periodic;
   }
-  layout = grid::Layout(domain.dimensions, domain.cells, periodic);
+  layout = grid::Layout(domain.dimensions, domain.cells, periodic, problem.block());
 }
 
 Vector Mesh::from_metres(const Point& point) const {

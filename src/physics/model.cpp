@@ -35,7 +35,7 @@ void paint_shapes(const grid::Space& space, const grid::Layout& layout, const Me
 
 /// By conductor, then by shape: whether a cell or a link has that conductor, and whether that shape nears a
 /// cell.
-std::vector<int> find_traces(const Model& model) {
+std::vector<bool> find_traces(const Model& model) {
   const int conductors = model.conductors(), size = conductors + model.medium.shapes.count;
   int* found = model.workspace.scratch<int>(size);
   model.workspace.clear(found, size * sizeof(int));
@@ -56,13 +56,18 @@ std::vector<int> find_traces(const Model& model) {
             note(conductors + shape);
         }
       });
-  return model.workspace.download(found, size);
+  return grid::set_on_any_rank(model.workspace, found, size);
 }
 
 }  // namespace
 
 Model::Model(grid::Workspace& memory, const Problem& problem) : workspace(memory), names{""} {
   medium.mesh = Mesh(problem);
+  if (workspace.ranks.size() > 1) {
+    const grid::Division division(problem.domain.cells, workspace.ranks.size());
+    medium.mesh.layout.halo = &halo_.emplace(workspace, layout(), division, 1);
+    label_halo_.emplace(workspace, layout(), division, grid::Division::rim);
+  }
   medium.centred = problem.surface == Surface::Center;
   medium.electrodes = static_cast<int>(problem.electrodes.size());
   for (int face = 0; face < 6; ++face) {
@@ -92,6 +97,7 @@ Model::Model(grid::Workspace& memory, const Problem& problem) : workspace(memory
 
   auto* picture = workspace.take<Region>(layout().size());
   if (!problem.regions.empty()) upload_cells(workspace, layout(), problem.regions, picture);
+  if (label_halo_) label_halo_->fetch(picture);
   medium.picture = picture;
   medium.labels = shapes.empty() ? picture : workspace.take<Region>(layout().size());
   medium.resistivity = workspace.upload(resistivity);
@@ -108,19 +114,25 @@ Model::Model(grid::Workspace& memory, const Problem& problem) : workspace(memory
 void Model::upload_medium() { device_medium = workspace.upload(std::vector{medium}, medium_copy_); }
 
 void Model::paint() {
-  if (medium.shapes.count > 0) paint_shapes(workspace.space, layout(), device_medium);
+  if (medium.shapes.count == 0) return;
+  paint_shapes(workspace.space, layout(), device_medium);
+  fetch_labels();
+}
+
+void Model::fetch_labels() {
+  if (label_halo_) label_halo_->fetch(medium.labels);
 }
 
 void check_shapes_are_felt(const Model& model, const Problem& problem) {
   if (model.medium.shapes.count == 0) return;
-  const std::vector<int> found = find_traces(model);
+  const std::vector<bool> found = find_traces(model);
   int shape = model.conductors();
   for (const Dielectric& dielectric : problem.dielectrics)
-    if (dielectric.shape && found[shape++] == 0)
+    if (dielectric.shape && !found[shape++])
       throw InputError("the shape of the dielectric \"" + dielectric.name +
                        "\" lies outside the domain; check its place, the origin and the length unit");
   for (std::size_t i = 0; i < problem.electrodes.size(); ++i)
-    if (problem.electrodes[i].shape && found[i + 1] == 0)
+    if (problem.electrodes[i].shape && !found[i + 1])
       throw InputError("the shape of the electrode \"" + problem.electrodes[i].name +
                        "\" touches no cell centre and no link between two: it lies outside the domain, under "
                        "a later electrode or between the grid's lines; move it, or use smaller cells");

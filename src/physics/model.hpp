@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,8 @@ class Model {
 
   /// From the picture and the shapes to the labels.
   void paint();
+  /// After the labels of this rank's cells have changed.
+  void fetch_labels();
   /// From the labels to the system's exact table and the cut links.
   void assemble();
   /// After `medium` has changed.
@@ -68,6 +71,8 @@ class Model {
   std::vector<std::string> names;  ///< By conductor.
 
  private:
+  /// A floating conductor's body depends on the links of the next cell, so labels need a deeper halo.
+  std::optional<grid::Halo> halo_, label_halo_;
   grid::Buffer<Medium> medium_copy_;
   grid::Buffer<double> pool_;
   grid::Buffer<int> link_starts_;

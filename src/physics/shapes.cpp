@@ -82,7 +82,9 @@ void list_by_tile(const grid::Space& space, const Mesh& mesh, const Shapes& shap
                                 i / shapes.tiles[0] / shapes.tiles[1]};
         Vector centre{};
         for (int axis = 0; axis < mesh.layout.dimensions; ++axis)
-          centre[axis] = (static_cast<double>(place[axis]) + 0.5) * Shapes::tile * mesh.step[axis];
+          centre[axis] =
+              (static_cast<double>((shapes.first_tile[axis] + place[axis]) % shapes.all_tiles[axis]) + 0.5) *
+              Shapes::tile * mesh.step[axis];
         int count = 0;
         for (int shape = 0; shape < shapes.count; ++shape) {
           if (shapes.distance(shape, centre) > Shapes::tile * mesh.reach()) continue;
@@ -115,12 +117,19 @@ Shapes::Shapes(grid::Workspace& workspace, const Mesh& mesh, const std::vector<c
   instructions = workspace.upload(compiler.instructions);
   corners = workspace.upload(compiler.corners);
 
-  for (int axis = 0; axis < 2; ++axis) tiles[axis] = (layout.cells[axis] - 1) / tile + 1;
-  const Index all_tiles = Index{tiles[0]} * tiles[1] * ((layout.cells[2] - 1) / tile + 1);
-  int* counts = workspace.take<int>(all_tiles + 1);
-  list_by_tile(workspace.space, mesh, *this, all_tiles, counts, nullptr);
-  int* lists = workspace.take<int>(grid::counts_to_starts(workspace.space, counts, all_tiles) + 1);
-  list_by_tile(workspace.space, mesh, *this, all_tiles, counts, lists);
+  for (int axis = 0; axis < 3; ++axis) {
+    constexpr int rim = grid::Division::rim;
+    const int cells = layout.cells[axis];
+    all_tiles[axis] = (cells - 1) / tile + 1;
+    first_tile[axis] = layout.is_cut(axis) ? (layout.low[axis] - rim + cells) % cells / tile : 0;
+    // Both ends of the block can cut a tile, and the grid's last can be short.
+    tiles[axis] = std::min(all_tiles[axis], (layout.held[axis] + 2 * rim) / tile + 3);
+  }
+  const Index listed = Index{tiles[0]} * tiles[1] * tiles[2];
+  int* counts = workspace.take<int>(listed + 1);
+  list_by_tile(workspace.space, mesh, *this, listed, counts, nullptr);
+  int* lists = workspace.take<int>(grid::counts_to_starts(workspace.space, counts, listed) + 1);
+  list_by_tile(workspace.space, mesh, *this, listed, counts, lists);
   tile_starts = counts;
   in_tiles = lists;
 }

@@ -34,15 +34,24 @@ struct Shapes {
   const Vector* corners = nullptr;
   /// Every primitive is grown by this, so a box of no thickness exists and coincident faces leave no sliver.
   double margin = 0;
-  int tiles[2] = {0, 0};  ///< Along x and y.
+  /// Along each axis: the grid's tiles, and those that are listed, which may run on from the last to the
+  /// first.
+  int all_tiles[3] = {}, first_tile[3] = {}, tiles[3] = {};
   const int *tile_starts = nullptr, *in_tiles = nullptr;
 
   Shapes() = default;
   Shapes(grid::Workspace& workspace, const Mesh& mesh, const std::vector<const Shape*>& shapes);
 
+  KOKKOS_FORCEINLINE_FUNCTION int listed_tile(int axis, int cell) const {
+    const int i = cell / tile - first_tile[axis];
+    return i < 0 ? i + all_tiles[axis] : i;
+  }
+
+  /// For this rank's cells and their ghosts.
   KOKKOS_FORCEINLINE_FUNCTION Nearby near(const Cell& cell) const {
     if (count == 0) return {nullptr, nullptr};
-    const Index i = cell.x / tile + tiles[0] * (cell.y / tile + Index{tiles[1]} * (cell.z / tile));
+    const Index i =
+        cell.x / tile + tiles[0] * (listed_tile(1, cell.y) + Index{tiles[1]} * listed_tile(2, cell.z));
     return {in_tiles + tile_starts[i], in_tiles + tile_starts[i + 1]};
   }
 

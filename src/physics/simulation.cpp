@@ -19,7 +19,8 @@ std::unique_ptr<Simulation::State> Simulation::State::make(const grid::Space& sp
                                                            const SolverOptions& options) {
   physics::check(problem);
   physics::check(options);
-  if (const std::size_t need = memory_floor(problem.domain, options); need > (std::size_t{32} << 20))
+  if (const std::size_t need = memory_floor(problem.domain, options, problem.ranks);
+      need > (std::size_t{32} << 20))
     grid::require_memory("this problem", need, grid::free_device_memory(), grid::device_info().name);
   std::unique_ptr<State> state;
   const double seconds =
@@ -61,14 +62,15 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-std::size_t Simulation::memory_floor(const Domain& domain, const SolverOptions& options) {
+std::size_t Simulation::memory_floor(const Domain& domain, const SolverOptions& options, const Ranks& ranks) {
   physics::check(domain);
+  const std::array<int, 3> cells = block_of(domain.cells, ranks).cells;
   // The labels, the solution, four arrays on the finest level, and three on each of the others.
   const double real = options.precision == Precision::Double || options.method == Method::Cg ? 8 : 4;
   const double coarse_share = domain.dimensions == 2 ? 1.0 / 3 : 1.0 / 7;
   const double more = options.method == Method::Multigrid ? 0 : options.method == Method::Jacobi ? 16 : 8;
-  const double padded = (domain.cells[0] + 1.0 * grid::run_length) * (domain.cells[1] + 2.0) *
-                        (domain.dimensions == 3 ? domain.cells[2] + 2.0 : 1);
+  const double padded =
+      (cells[0] + 1.0 * grid::run_length) * (cells[1] + 2.0) * (domain.dimensions == 3 ? cells[2] + 2.0 : 1);
   return static_cast<std::size_t>(std::min(padded * (2 + 8 + real * (4 + 3 * coarse_share) + more), 1e19));
 }
 
@@ -110,8 +112,9 @@ bool Simulation::keep_responses(std::span<const std::size_t> electrodes, const P
     background.amounts[conductors.back()] = 0;
   }
   const grid::Index size = state.model.layout().size();
+  const bool fits = conductors.size() * size * sizeof(double) <= grid::free_device_memory() / 2;
   if (state.model.system.singular || state.options.method != Method::Multigrid || state.options.iterations ||
-      conductors.size() * size * sizeof(double) > grid::free_device_memory() / 2)
+      grid::sum_over(state.workspace.ranks, fits ? 0 : 1) > 0)
     return false;
 
   std::vector<State::Response> responses;

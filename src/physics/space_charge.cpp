@@ -92,8 +92,9 @@ void add_to_free_cells(const Model& model, double* sources, double amount) {
 }  // namespace
 
 SpaceCharge::SpaceCharge(const Model& model, const Problem& problem) : model_(model) {
-  if (problem.charge_density.empty() && problem.charged_shapes.empty()) return;
   grid::Workspace& workspace = model.workspace;
+  const bool has_none = problem.charge_density.empty() && problem.charged_shapes.empty();
+  if (grid::sum_over(workspace.ranks, has_none ? 0 : 1) == 0) return;
   double* sources = workspace.reserve(memory_, model.layout().size());
   if (!problem.charge_density.empty())
     upload_cells(workspace, model.layout(), problem.charge_density, sources);
@@ -108,8 +109,8 @@ SpaceCharge::SpaceCharge(const Model& model, const Problem& problem) : model_(mo
   const Shapes* on_device = workspace.upload(std::vector{Shapes(workspace, model.medium.mesh, shapes)});
   const auto total =
       integrate(model, WithShapes{sources, on_device, workspace.upload(densities), felt}, sources);
-  const std::vector<int> was_felt = workspace.download(felt, std::ssize(shapes));
-  if (const auto unfelt = std::ranges::find(was_felt, 0); unfelt != was_felt.end())
+  const std::vector<bool> was_felt = grid::set_on_any_rank(workspace, felt, std::ssize(shapes));
+  if (const auto unfelt = std::ranges::find(was_felt, false); unfelt != was_felt.end())
     throw InputError("charged shape number " + std::to_string(unfelt - was_felt.begin() + 1) +
                      " holds no charge: it lies outside the domain or inside metal, or has no volume");
   adopt(total, !shapes.empty());

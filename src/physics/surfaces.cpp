@@ -13,6 +13,13 @@ struct Record {
   std::uint8_t face, towards;  ///< The meeting is on the edge between these faces.
 };
 
+/// 0 if the link across that face is not cut. Only a rank's own cells have their links listed.
+KOKKOS_INLINE_FUNCTION Region conductor_across(const Medium& medium, const CutLinks& cut, const Cell& cell,
+                                               int face) {
+  if (!medium.is_free(cell)) return 0;
+  return medium.mesh.layout.owns(cell) ? cut.conductor(cell.at, face) : medium.link(cell, face).conductor;
+}
+
 /// The other conductor cuts a link of this cell at right angles, the parallel link of a neighbour, or this
 /// link from its other end.
 KOKKOS_INLINE_FUNCTION Record record_of(const Medium& medium, const CutLinks& cut, const Cell& cell,
@@ -25,9 +32,9 @@ KOKKOS_INLINE_FUNCTION Record record_of(const Medium& medium, const CutLinks& cu
     Region other = 0;
     if (face / 2 != link.face / 2) {
       other = cut.conductor(cell.at, face);
-      if (other == 0 && layout.contains(next)) other = cut.conductor(next.at, link.face);
+      if (other == 0) other = conductor_across(medium, cut, next, link.face);
     } else if (face == link.face && layout.contains(next)) {
-      other = medium.is_free(next) ? cut.conductor(next.at, face ^ 1) : medium.region(next);
+      other = medium.is_free(next) ? conductor_across(medium, cut, next, face ^ 1) : medium.region(next);
     } else if (face == link.face && medium.sides[face] == Side::Kind::Fixed) {
       other = medium.side_conductor(face);
     }
@@ -44,33 +51,59 @@ std::vector<Record> list_records(const Model& model, int* starts) {
   const grid::Layout layout = model.layout();
   const Medium* medium = model.device_medium;
   const CutLinks cut = model.cut;
-  const Index runs = layout.size() / grid::run_length;
-  grid::for_each_index(
-      space, "voltgrid::physics::count_touches", runs, KOKKOS_LAMBDA(Index run) {
-        const CutLinks::Range links = cut.of(run * grid::run_length, grid::run_length);
-        starts[run] = static_cast<int>(links.last - links.first);
+  const Index runs = layout.runs();
+  grid::for_each<grid::run_length>(
+      space, "voltgrid::physics::count_touches", layout, KOKKOS_LAMBDA(const Cell& run) {
+        const CutLinks::Range links = cut.of(run.at, grid::run_length);
+        starts[layout.number_of(run)] = static_cast<int>(links.last - links.first);
       });
   const Index count = grid::counts_to_starts(space, starts, runs);
   auto* records = model.workspace.scratch<Record>(count + 1);
   grid::for_each<grid::run_length>(
       space, "voltgrid::physics::list_touches", layout, KOKKOS_LAMBDA(Cell cell) {
-        const int* start = starts + cell.at / grid::run_length;
+        const int* start = starts + layout.number_of(cell);
         for (int next = start[0]; next < start[1]; ++cell.x, ++cell.at)
           for (const Link& link : cut.of(cell.at)) records[next++] = record_of(*medium, cut, cell, link);
       });
   return model.workspace.download(records, count);
 }
 
-Point place_of(const Mesh& mesh, const Record& record) {
+struct Found {
+  Index cell;  ///< Its number in the whole grid.
+  Surfaces::Meeting meeting;
+};
+
+Found meeting_of(const Mesh& mesh, const Record& record) {
   const grid::Layout& layout = mesh.layout;
-  const Index offset = record.touch.at - layout.first;
+  const Index offset = record.touch.at - layout.offset(0, layout.low[1], layout.low[2]);
   const Index z = layout.dimensions == 3 ? offset / layout.plane_stride : 0,
               in_plane = offset - z * layout.plane_stride;
   const Cell cell = layout.cell(static_cast<int>(in_plane % layout.row_stride),
-                                static_cast<int>(in_plane / layout.row_stride), static_cast<int>(z));
-  return mesh.to_metres(mesh.centre(cell)
-                            .with(record.face / 2, mesh.place(cell, record.face))
-                            .with(record.towards / 2, mesh.place(cell, record.towards)));
+                                layout.low[1] + static_cast<int>(in_plane / layout.row_stride),
+                                layout.low[2] + static_cast<int>(z));
+  const auto [first, second] = std::minmax(record.conductor, record.other);
+  return {(Index{cell.z} * layout.cells[1] + cell.y) * layout.cells[0] + cell.x,
+          {first, second,
+           mesh.to_metres(mesh.centre(cell)
+                              .with(record.face / 2, mesh.place(cell, record.face))
+                              .with(record.towards / 2, mesh.place(cell, record.towards)))}};
+}
+
+/// The first place at which each pair meets.
+std::vector<Surfaces::Meeting> first_meetings(const Model& model, const std::vector<Record>& records) {
+  std::set<std::pair<Region, Region>> pairs;
+  std::vector<Found> found;
+  for (const Record& record : records)
+    if (record.other != 0 && pairs.insert(std::minmax(record.conductor, record.other)).second)
+      found.push_back(meeting_of(model.medium.mesh, record));
+  found = grid::joined(model.workspace.ranks, std::move(found));
+  std::ranges::stable_sort(found, {}, &Found::cell);
+
+  std::vector<Surfaces::Meeting> meetings;
+  pairs.clear();
+  for (const auto& [cell, meeting] : found)
+    if (pairs.emplace(meeting.first, meeting.second).second) meetings.push_back(meeting);
+  return meetings;
 }
 
 }  // namespace
@@ -78,7 +111,7 @@ Point place_of(const Mesh& mesh, const Record& record) {
 void Surfaces::collect() {
   grid::Workspace& workspace = model_.workspace;
   const std::vector<Record> records =
-      list_records(model_, workspace.reserve(run_starts_, model_.layout().size() / grid::run_length + 1));
+      list_records(model_, workspace.reserve(run_starts_, model_.layout().runs() + 1));
 
   // A stable counting sort, which fixes the order of every later sum.
   std::vector<int> starts(model_.conductors() + 1);
@@ -87,17 +120,14 @@ void Surfaces::collect() {
   workspace.upload(starts, starts_);
 
   std::vector<Touch> touches(records.size());
-  std::set<std::pair<Region, Region>> pairs;
   conductances_.assign(model_.conductors(), 0);
-  meetings_.clear();
   for (const Record& record : records) {
     touches[starts[record.conductor]++] = record.touch;
     conductances_[record.conductor] += record.touch.g;
-    const auto [first, second] = std::minmax(record.conductor, record.other);
-    if (first != 0 && pairs.emplace(first, second).second)
-      meetings_.push_back({first, second, place_of(model_.medium.mesh, record)});
   }
   workspace.upload(touches, touches_);
+  grid::add_up(workspace.ranks, conductances_);
+  meetings_ = first_meetings(model_, records);
 }
 
 template <class T>
@@ -117,6 +147,7 @@ void Surfaces::sum_flux(const int* conductors, int count, const double* bases, c
             [&](int i, double& part) { part += touches[i].g * (base - x[touches[i].at]); }, sum);
         if (team.team_rank() == 0) sums[team.league_rank()] = sum;
       });
+  grid::add_up_on_device(model_.workspace, sums, count);
 }
 
 template void Surfaces::sum_flux(const int*, int, const double*, const float*, double*) const;

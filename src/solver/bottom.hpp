@@ -90,7 +90,7 @@ struct Invert {
     const Real* entry = table.entry(cell.at);
     for (int k = 0; k < B::points; ++k) {
       const double g = double{entry[k * grid::run_length]} * entry[B::extra * grid::run_length];
-      const Cell next = layout.wrapped(cell.x + k % 3 - 1, cell.y + k / 3 % 3 - 1, cell.z + k / 9 - B::depth);
+      const Cell next = layout.moved(cell, k % 3 - 1, k / 3 % 3 - 1, k / 9 - B::depth);
       row[layout.unpadded(cell)] += g;
       if (k != B::leak && layout.contains(next)) row[layout.unpadded(next)] -= g;
     }

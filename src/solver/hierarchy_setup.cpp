@@ -8,6 +8,9 @@
 namespace voltgrid::solver {
 namespace {
 
+/// Up to this size, doing a level whole on every rank takes less time than exchanging its ghosts.
+constexpr Index most_cells_gathered = 8192;
+
 /// Point smoothing fails on flat cells, so only their short axes are halved until they are near square.
 Coarsening choose_coarsening(const Layout& fine, const std::array<double, 3>& spacing) {
   double shortest = std::numeric_limits<double>::infinity();
@@ -17,6 +20,24 @@ Coarsening choose_coarsening(const Layout& fine, const std::array<double, 3>& sp
   for (int axis = 0; axis < 3; ++axis)
     step.halved[axis] = fine.cells[axis] > 1 && spacing[axis] <= std::numbers::sqrt2 * shortest;
   return step;
+}
+
+/// Gives a level that is laid out whole its share of a finer one that the ranks divide.
+template <class Real>
+void divide(grid::Workspace& workspace, Level<Real>& level) {
+  grid::Division division = level.from_finer.fine.halo->division;
+  for (int axis = 0; axis < 3; ++axis)
+    if (level.from_finer.halved[axis]) division.halve(axis);
+  const Block block = division.block(workspace.ranks.rank());
+  Layout& layout = level.layout;
+  const bool gathered = layout.count() <= most_cells_gathered || !division.is_thick_enough();
+  if (!gathered)
+    layout = Layout(layout.dimensions, std::to_array(layout.cells), std::to_array(layout.periodic), block);
+  level.halo =
+      std::make_unique<grid::Halo>(workspace, layout, division, gathered ? grid::Halo::everything : 1);
+  level.derived = layout.within(block);
+  level.derived.halo = level.halo.get();
+  if (!gathered) layout = level.derived;
 }
 
 template <class S, class Real>
@@ -35,17 +56,14 @@ void coarsen(grid::Workspace& workspace, const Level<Real>& fine, Level<Real>& c
   };
 
   classify_by(coarse.weight_slots, step, fine_table);
-  const auto weights = coarse.weight_slots.template table<Real, B::points>(workspace, coarse.weight_pool);
-  grid::for_each_entry<Interpolate<S, Real>::width>(workspace.space, "voltgrid::solver::interpolate",
-                                                    coarse.weight_slots,
-                                                    Interpolate<S, Real>{step, fine_table, weights});
+  const auto weights = grid::tabulate<B::points>(
+      workspace, "voltgrid::solver::interpolate", coarse.weight_slots, coarse.weight_pool,
+      [&](const auto& table) { return Interpolate<S, Real>{step, fine_table, table}; });
 
   classify_by(coarse.operator_slots, Coarsening{coarse.layout}, weights);
-  const auto table =
-      coarse.operator_slots.template table<Real, B::points + 2>(workspace, coarse.operator_pool);
-  grid::for_each_entry<Galerkin<S, Real>::width>(
-      workspace.space, "voltgrid::solver::galerkin", coarse.operator_slots,
-      Galerkin<S, Real>{coarse.layout, step, fine_table, weights, table});
+  grid::tabulate<B::points + 2>(
+      workspace, "voltgrid::solver::galerkin", coarse.operator_slots, coarse.operator_pool,
+      [&](const auto& table) { return Galerkin<S, Real>{coarse.layout, step, fine_table, weights, table}; });
 }
 
 }  // namespace
@@ -62,10 +80,11 @@ Hierarchy<D, Real>::Hierarchy(grid::Workspace& workspace, const Layout& finest, 
       if (step.halved[axis]) spacing[axis] *= 2;
     }
     Level<Real>& level = levels.emplace_back();
-    level.layout = Layout(D, cells, std::to_array(finest.periodic));
+    level.derived = level.layout = Layout(D, cells, std::to_array(finest.periodic));
     level.from_finer = step;
-    level.operator_slots = grid::Catalog(workspace, level.layout);
-    level.weight_slots = grid::Catalog(workspace, level.layout);
+    if (step.fine.halo != nullptr) divide(workspace, level);
+    level.operator_slots = grid::Catalog(workspace, level.derived);
+    level.weight_slots = grid::Catalog(workspace, level.derived);
   }
   for (Level<Real>& level : levels)
     for (Real** field : {&level.rhs, &level.work[0], &level.work[1]})
@@ -76,11 +95,10 @@ template <int D, class Real>
 void Hierarchy<D, Real>::set_up(grid::Workspace& workspace, const System& system) {
   Level<Real>& finest = levels.front();
   finest.operator_slots = system.catalog;
-  using Round = RoundOperator<D, Real>;
-  grid::for_each_entry<Round::width>(
-      workspace.space, "voltgrid::solver::round_operator", system.catalog,
-      Round{{system.catalog.slots, system.stand_in != nullptr ? system.stand_in : system.exact},
-            system.catalog.table<Real, Star<D>::points + 2>(workspace, finest.operator_pool)});
+  double* exact = system.stand_in != nullptr ? system.stand_in : system.exact;
+  grid::tabulate<Star<D>::points + 2>(
+      workspace, "voltgrid::solver::round_operator", system.catalog, finest.operator_pool,
+      [&](const auto& table) { return RoundOperator<D, Real>{{system.catalog.slots, exact}, table}; });
   coarsen<Star<D>>(workspace, finest, levels[1], beside);
   for (std::size_t i = 2; i < levels.size(); ++i)
     coarsen<Box<D>>(workspace, levels[i - 1], levels[i], beside);

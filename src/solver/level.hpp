@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "grid/catalog.hpp"
 #include "solver/stencil.hpp"
 
@@ -11,6 +13,17 @@ struct Coarsening {
   bool halved[3] = {false, false, false};
 
   KOKKOS_FORCEINLINE_FUNCTION int to_fine(int axis, int i) const { return halved[axis] ? 2 * i : i; }
+
+  /// The coarse cells that the fine block's cells lie on, or just above.
+  Block under_fine_block() const {
+    Block block = fine.block();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!halved[axis]) continue;
+      block.first[axis] = fine.low[axis] / 2;
+      block.cells[axis] = (fine.low[axis] + fine.held[axis] + 1) / 2 - block.first[axis];
+    }
+    return block;
+  }
 
   /// Whether a fine cell lies between coarse cell i and its neighbour on one side (-1 or 1). None does at the
   /// seam of a periodic axis of odd length.
@@ -73,7 +86,7 @@ struct TableRow {
   KOKKOS_FORCEINLINE_FUNCTION TableRow(const grid::Table<Real, N>& table, const Layout& layout,
                                        const Cell& cell, int dy, int dz) {
     const Index row = layout.offset(0, layout.wrap(1, cell.y + dy), layout.wrap(2, cell.z + dz));
-    const int end = layout.periodic[0] ? Kokkos::min(cell.x + W, layout.cells[0]) : cell.x + W;
+    const int end = layout.closed[0] ? Kokkos::min(cell.x + W, layout.cells[0]) : cell.x + W;
     left = table.entry(row + layout.wrap(0, cell.x - 1));
     own = table.entry(row + cell.x);
     right = table.entry(row + layout.wrap(0, end));
@@ -95,6 +108,10 @@ struct TableRow {
 template <class Real>
 struct Level {
   Layout layout;
+  /// The rows that this rank derives from the finer level. They are fewer than `layout`'s only on the first
+  /// level that every rank holds whole.
+  Layout derived;
+  std::unique_ptr<grid::Halo> halo;
   Coarsening from_finer;
 
   grid::Catalog operator_slots, weight_slots;

@@ -47,15 +47,18 @@ struct Multigrid<D, Real>::Recording {
       return level.work[0];
     }
     Level<Real>& coarse = levels[i + 1];
+    const Coarsening& step = coarse.from_finer;
     const auto weights = coarse.template weights<D>();
 
     Real* u = smooth_from_zero(i);
     Real* residual = relax(i, u, other(i, u), 0, 1, 1, true);
-    add(Restrict<D, Real>{coarse.layout, coarse.from_finer, weights, coarse.template table<Box<D>>(),
-                          residual, coarse.rhs},
-        level.layout, coarse.layout, coarse.rhs);
+    program.add(Restrict<D, Real>{coarse.derived, step, weights, coarse.template table<Box<D>>(), residual,
+                                  coarse.rhs},
+                level.layout);
+    add_fill_ghosts(program, coarse.layout, coarse.derived, coarse.rhs);
     const Real* correction = solve_coarse(i + 1, visits);
-    add(Prolong<D, Real>{coarse.layout, coarse.from_finer, weights, correction, u}, level.layout, u);
+    add(Prolong<D, Real>{coarse.layout.within(step.under_fine_block()), step, weights, correction, u},
+        level.layout, u);
     return smooth(i, u, 0);
   }
 
@@ -119,18 +122,10 @@ struct Multigrid<D, Real>::Recording {
 
   Real* other(std::size_t i, const Real* u) const { return levels[i].work[u == levels[i].work[0] ? 1 : 0]; }
 
-  /// A kernel on one `grid` that writes an array of the layout `of_written`.
-  template <class Kernel>
-  void add(const Kernel& kernel, const Layout& grid, const Layout& of_written, Real* written) {
-    program.add(kernel, grid);
-    if (!of_written.wraps()) return;
-    const grid::FillGhosts<Real> fill(of_written, written);
-    program.add(fill, fill.layout);
-  }
-
   template <class Kernel>
   void add(const Kernel& kernel, const Layout& grid, Real* written) {
-    add(kernel, grid, grid, written);
+    program.add(kernel, grid);
+    add_fill_ghosts(program, grid, grid, written);
   }
 
   grid::Workspace& workspace;

@@ -58,10 +58,10 @@ struct SlotsAround {
     for (int dz = -Box<D>::depth; dz <= Box<D>::depth; ++dz) {
       VOLTGRID_UNROLL
       for (int dy = -1; dy <= 1; ++dy) {
-        const Cell first = step.fine.wrapped(step.to_fine(0, run.x), step.to_fine(1, run.y) + dy,
-                                             step.to_fine(2, run.z) + dz);
-        const auto i = static_cast<std::uint64_t>(first.at) / grid::run_length;
-        // Ghost rows have no neighbours, and `beside` holds anything there.
+        const Index first = step.fine.wrapped(step.to_fine(0, run.x), step.to_fine(1, run.y) + dy,
+                                              step.to_fine(2, run.z) + dz);
+        const auto i = static_cast<std::uint64_t>(first) / grid::run_length;
+        // Rows outside the grid have no neighbours, and `beside` holds anything there.
         const grid::Beside sides = slots[i] != 0 ? beside[i] : grid::Beside{0, 0};
         const int k = Box<D>::index(0, dy, dz);
         key.word[k - 1] = sides.left;

@@ -52,8 +52,10 @@ void write(const fs::path& path, const io::Fields& fields) {
   summary.electrodes = {"foil"};
   summary.convergence.residual_history = {1, 1e-9};
   summary.convergence.history_iterations = {0, 5};
-  io::ResultWriter writer(path, summary, {"1.2.3", "{}", {"mm", 1e-3}, ""});
-  writer.write_fields(fields, {});
+  io::Output output;
+  output.unit_potentials = true;
+  io::ResultWriter writer(path, summary, {"1.2.3", "{}", {"mm", 1e-3}, ""}, output);
+  writer.write_fields(fields);
   writer.write_unit_potential(0, fields.potential);
   writer.finish(summary);
 }

@@ -44,10 +44,18 @@ std::vector<std::int64_t> named_colors(const Run& run) {
   return colors;
 }
 
-Partition divide(const Picture& picture, const Run& run) {
-  if (run.geometry.reading == Reading::Labels) return find_labels(picture);
-  if (run.geometry.reading == Reading::Colors) return find_colors(picture, named_colors(run));
-  Blobs blobs = find_blobs(picture, run.geometry.blobs);
+/// Colours and soft edges are judged by what lies around them, so for those each rank reads the whole.
+Partition read_parts(const Run& run, const Admit& admit, const Ranks& ranks) {
+  const Geometry& geometry = run.geometry;
+  const auto read = [&](const Ranks& readers) {
+    return read_picture(*geometry.file, geometry.dataset, admit, readers);
+  };
+  if (geometry.reading == Reading::Labels) return find_labels(read(ranks));
+  if (geometry.reading == Reading::Colors) return find_colors(read({}), named_colors(run));
+  const Picture picture = read(ranks);
+  Blobs blobs = find_blobs(picture, geometry.blobs);
+  if (picture.piece && !picture.is_volume && !geometry.blobs.threshold && blobs.partition.soft_pixels > 0)
+    blobs = find_blobs(read({}), geometry.blobs);
   std::string doubts;
   for (const std::string& doubt : {blobs.doubts.grey_areas, blobs.doubts.mostly_white, blobs.doubts.specks})
     if (!doubt.empty()) doubts += (doubts.empty() ? "" : ".\n") + doubt;
@@ -79,11 +87,14 @@ void add_charge_file(const ChargeFile& source, Problem& problem) {
     if (dataset.kind() == hdf5::Dataset::Kind::Other)
       throw InputError(array + " does not hold plain numbers");
 
-    auto density = large_vector<double>(extent.size());
-    dataset.read(std::span(density));
+    const Block block = problem.block();
+    auto density = large_vector<double>(block.cell_count());
+    dataset.read(std::span(density), hdf5::slab_of(block, extent.dimensions));
     const auto bad = std::ranges::find_if(density, [](double value) { return !(std::abs(value) <= 1e30); });
     if (const std::size_t cell = bad - density.begin(); bad != density.end()) {
-      const Pixel at = extent.pixel(static_cast<int>(cell % extent.width()), cell / extent.width());
+      Pixel at = Extent{extent.dimensions, block.cells}.pixel(static_cast<int>(cell % extent.width()),
+                                                              cell / extent.width());
+      std::ranges::transform(at, block.first, at.begin(), std::plus{});
       throw InputError(
           fmt::format("{} has {} in the cell with x, y{} = {}; give every cell a density within 1e30", array,
                       *bad, grid.dimensions == 3 ? ", z" : "", pixel_text(at, grid.dimensions)));
@@ -97,9 +108,11 @@ void add_charge_file(const ChargeFile& source, Problem& problem) {
 
 }  // namespace
 
-BuiltProblem build_problem(const Run& run, const std::function<void(const Domain&)>& admit) {
+BuiltProblem build_problem(const Run& run, const std::function<void(const Domain&)>& admit,
+                           const Ranks& ranks) {
   BuiltProblem built;
   Problem& problem = built.problem;
+  problem.ranks = ranks;
   const Geometry& geometry = run.geometry;
   const auto take_size = [&](const Extent& extent) {
     problem.domain = domain_of(geometry, extent);
@@ -107,10 +120,10 @@ BuiltProblem build_problem(const Run& run, const std::function<void(const Domain
     if (admit) admit(problem.domain);
   };
   if (geometry.file) {
-    const Partition partition = divide(read_picture(*geometry.file, geometry.dataset, take_size), run);
+    const Partition partition = read_parts(run, take_size, ranks);
     const Filling filling = fill_parts(run, partition);
-    problem.regions = partition.paint(filling.regions);
-    if (!filling.densities.empty()) problem.charge_density = partition.paint(filling.densities);
+    problem.regions = partition.paint(filling.regions, ranks);
+    if (!filling.densities.empty()) problem.charge_density = partition.paint(filling.densities, ranks);
     built.grey_pixels = partition.soft_pixels;
     note_reading(geometry, partition, built.notes);
   } else {

@@ -17,8 +17,9 @@ struct BuiltProblem {
 };
 
 /// Reads the run's files and resolves its selectors. `admit` is called once the grid's size is known and
-/// before anything large is read; it may throw to refuse the job.
-[[nodiscard]] BuiltProblem build_problem(const Run& run,
-                                         const std::function<void(const Domain&)>& admit = {});
+/// before anything large is read; it may throw to refuse the job. Several ranks call this together, and each
+/// gets its share.
+[[nodiscard]] BuiltProblem build_problem(const Run& run, const std::function<void(const Domain&)>& admit = {},
+                                         const Ranks& ranks = {});
 
 }  // namespace voltgrid::io

@@ -87,10 +87,10 @@ class Selection {
   }
 
   [[nodiscard]] std::size_t blob_at(const Selector& selector, const Pixel& pixel) const {
-    if (const Stretch* stretch = partition_.at(pixel)) return stretch->part;
+    if (const auto part = partition_.part_at(pixel)) return *part;
     const std::string where = "pixel " + pixel_text(pixel, partition_.extent.dimensions);
-    if (!partition_.extent.contains(pixel))
-      refuse(selector, where + " is outside " + file_ + ", which is " + size_text(partition_.extent) +
+    if (!partition_.whole().contains(pixel))
+      refuse(selector, where + " is outside " + file_ + ", which is " + size_text(partition_.whole()) +
                            "; columns and rows count from 0");
     refuse(selector, where + " is in no blob; give [column, row] from the top left. " + blob_count());
   }

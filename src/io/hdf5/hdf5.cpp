@@ -93,7 +93,21 @@ hid_t bit_field_like(hid_t type) {
   return bytes == 4 ? H5T_NATIVE_B32 : H5T_NATIVE_B64;
 }
 
+Handle access_for_writing(const std::string& action) {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), action);
+  // Small writes would wait in this buffer until a dataset's destructor, which cannot report a full disk.
+  check(H5Pset_sieve_buf_size(access.id(), 0), action);
+  // The caller holds the lock on a file that is being written, and many cluster file systems have no locks.
+  check(H5Pset_file_locking(access.id(), false, true), action);
+  return access;
+}
+
 }  // namespace
+
+Slab slab_of(const Block& block, int dimensions) {
+  return {{block.first.rend() - dimensions, block.first.rend()},
+          {block.cells.rend() - dimensions, block.cells.rend()}};
+}
 
 Handle::Handle(hid_t id, const std::string& action) : id_(check(id, action)) {}
 
@@ -228,6 +242,7 @@ Dataset Group::create_dataset(const std::string& name, hid_t type, const Extents
   const Handle properties(H5Pcreate(H5P_DATASET_CREATE), action);
   // With no time stamps, equal results are equal files.
   check(H5Pset_obj_track_times(properties.id(), false), action);
+  check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY), action);
   return Dataset(
       {H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT), action});
 }
@@ -253,16 +268,27 @@ File File::open(const std::filesystem::path& path) {
 File File::create(const std::filesystem::path& path) {
   start_library();
   const std::string action = "create " + path.string();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS), action);
-  // Small writes would wait in this buffer until a dataset's destructor, which cannot report a full disk.
-  check(H5Pset_sieve_buf_size(access.id(), 0), action);
-  // The caller holds the lock on a file that is being written, and many cluster file systems have no locks.
-  check(H5Pset_file_locking(access.id(), false, true), action);
-  return File({H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), action});
+  return File({H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access_for_writing(action).id()), action});
+}
+
+File File::reopen(const std::filesystem::path& path, const Ranks& ranks) {
+  start_library();
+  const std::string action = "open " + path.string() + " for writing";
+  const Handle access = access_for_writing(action);
+#ifdef H5_HAVE_PARALLEL
+  if (ranks.size() > 1)
+    check(H5Pset_fapl_mpio(access.id(), MPI_Comm_f2c(ranks.communicator()), MPI_INFO_NULL), action);
+#endif
+  return File({H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()), action}, ranks.size() > 1);
+}
+
+File::~File() {
+  if (shared_) handle_.release();
 }
 
 void File::close() {
-  check(H5Fflush(id(), H5F_SCOPE_LOCAL), "finish the file");
+  // A flush through MPI would wait for the disk.
+  if (!shared_) check(H5Fflush(id(), H5F_SCOPE_LOCAL), "finish the file");
   check(H5Fclose(handle_.release()), "close the file");
 }
 

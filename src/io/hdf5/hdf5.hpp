@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "voltgrid/ranks.hpp"
+
 /// The part of HDF5's C API that voltgrid uses. Call it from one thread at a time.
 namespace voltgrid::hdf5 {
 
@@ -27,6 +29,9 @@ using Extents = std::vector<std::size_t>;
 struct Slab {
   Extents start, count;
 };
+
+/// In a dataset [z,] y, x.
+[[nodiscard]] Slab slab_of(const Block& block, int dimensions);
 
 template <class T>
 hid_t native_type() {
@@ -132,7 +137,7 @@ class Group : public Object {
   [[nodiscard]] Dataset dataset(const std::string& path) const;
 
   [[nodiscard]] Group create_group(const std::string& name) const;
-  /// Contiguous and never filled: write all of it.
+  /// Contiguous, given its room at once, and never filled: write all of it.
   template <class T>
   [[nodiscard]] Dataset create_dataset(const std::string& name, const Extents& extents) const {
     return create_dataset(name, native_type<T>(), extents);
@@ -152,12 +157,23 @@ class File : public Group {
   static File open(const std::filesystem::path& path);
   /// Truncates a file that exists.
   static File create(const std::filesystem::path& path);
+  /// For writing. Several ranks make this call together, and may then only write to datasets that exist.
+  static File reopen(const std::filesystem::path& path, const Ranks& ranks = {});
+
+  File(File&&) = default;
+  File& operator=(File&&) = default;
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  /// Leaves a file of several ranks open, since the others may never come to close it.
+  ~File();
 
   /// Reports a failure to write, which the destructor cannot. Destroy its groups and datasets first.
   void close();
 
  private:
-  using Group::Group;
+  explicit File(Handle handle, bool shared = false) : Group(std::move(handle)), shared_(shared) {}
+
+  bool shared_;
 };
 
 }  // namespace voltgrid::hdf5

@@ -1,44 +1,21 @@
 #include "io/picture/blobs.hpp"
 
-#include <limits>
-#include <numeric>
-#include <stdexcept>
-
 #include "io/picture/brightness.hpp"
 #include "io/picture/doubts.hpp"
+#include "io/picture/pieces.hpp"
+#include "io/picture/sets.hpp"
 
 namespace voltgrid::io {
 namespace {
 
-constexpr auto none = std::numeric_limits<std::uint32_t>::max();
-
-/// Union-find in which the smallest member stands for its set.
-class Sets {
- public:
-  explicit Sets(std::size_t size) : parent_(large_vector<std::uint32_t>(size)) {
-    if (size >= none) throw std::length_error("the picture has too many edges to number its blobs");
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
-
-  std::uint32_t find(std::size_t member) {
-    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
-    return static_cast<std::uint32_t>(member);
-  }
-
-  void join(std::size_t first, std::size_t second) {
-    const std::uint32_t a = find(first), b = find(second);
-    parent_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<std::uint32_t> parent_;
-};
+constexpr auto none = Sets::none;
 
 /// The stretches whose grey value passes a test, in no parts yet.
 template <class Test>
 Partition stretches_where(const Picture& picture, const Brightness& brightness, Test passes) {
   Partition partition;
   partition.extent = picture.extent;
+  partition.piece = picture.piece;
   for (std::size_t row = 0; row < picture.extent.rows(); ++row) {
     for_each_run(picture, row, [&](int begin, int end, const Rgba& pixel) {
       const double grey = brightness.grey(pixel);
@@ -114,14 +91,19 @@ void join_crumbs(const Picture& picture, const Brightness& brightness, const Par
 void drop_small(Partition& blobs, std::int64_t least) {
   Partition kept;
   kept.extent = blobs.extent;
-  kept.parts = blobs.parts;
+  kept.piece = blobs.piece;
   kept.soft_pixels = blobs.soft_pixels;
+  std::vector<std::uint32_t> position(blobs.parts.size(), none);
+  for (std::size_t blob = 0; blob < blobs.parts.size(); ++blob) {
+    if (blobs.parts[blob].pixels < least) continue;
+    position[blob] = static_cast<std::uint32_t>(kept.parts.size());
+    push_large(kept.parts, blobs.parts[blob]);
+  }
   for (std::size_t row = 0; row < blobs.extent.rows(); ++row) {
-    for (const Stretch& stretch : blobs.row(row))
-      if (blobs.parts[stretch.part].pixels >= least) kept.append(stretch);
+    for (const auto& [begin, end, blob] : blobs.row(row))
+      if (position[blob] != none) kept.append({begin, end, position[blob]});
     kept.end_row();
   }
-  kept.survey();
   kept.dropped_blobs = static_cast<std::int64_t>(blobs.parts.size() - kept.parts.size());
   blobs = std::move(kept);
 }
@@ -142,6 +124,7 @@ Blobs find_blobs(const Picture& picture, const BlobOptions& options) {
   }
   blobs.parts = large_vector<Part>(count);
   blobs.survey();
+  join_pieces_by_touch(blobs);
   if (options.min_blob) drop_small(blobs, *options.min_blob);
   for (std::int64_t number = 0; Part & blob : blobs.parts) blob.value = ++number;
 

@@ -19,7 +19,16 @@ struct Decoding {
   InputFile file;
   const std::string& dataset;
   const Admit& admit;
+  const Ranks& ranks;
   Picture picture;
+
+  /// For a decoder that can read a block alone: returns this rank's. Call it before start().
+  Block take_piece(const Extent& whole) {
+    const Block block = block_of(whole.cells, ranks);
+    if (block.cells != whole.cells)
+      picture.piece = {whole, {0, whole.cells[1] - block.first[1] - block.cells[1], block.first[2]}, ranks};
+    return block;
+  }
 
   /// Takes the header's word for the size, if the job admits it, and returns room for all samples: empty, to
   /// be grown.
@@ -30,8 +39,11 @@ struct Decoding {
     picture.white = picture.opaque = std::numeric_limits<T>::max();
     exif_orientation = orientation;
     if (admit) admit(shown_extent());
+    if (picture.piece) picture.extent.cells = block_of(picture.extent.cells, ranks).cells;
     auto& samples = picture.samples.emplace<std::vector<T>>();
-    reserve_large(samples, picture.extent.size() * channels);
+    const std::size_t one_page = picture.piece ? picture.piece->whole.height() * picture.extent.width() : 0;
+    reserve_large(samples,
+                  (picture.extent.size() + (picture.extent.dimensions == 3 ? one_page : 0)) * channels);
     return samples;
   }
 

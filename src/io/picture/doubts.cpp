@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "grid/messages.hpp"
 #include "io/picture/brightness.hpp"
 
 namespace voltgrid::io {
@@ -44,6 +45,7 @@ std::string grey_areas(const Picture& picture, const Brightness& brightness, con
       if (brightness.is_pure(grey) || !message.empty() ||
           !is_area(picture, blobs, row, begin, end, brightness.share(grey)))
         return;
+
       message = fmt::format(
           "{} has {} that are not edges, such as the grey value {:.0f} of {} at pixel {}. To read it as "
           "black and "
@@ -51,10 +53,12 @@ std::string grey_areas(const Picture& picture, const Brightness& brightness, con
           "keep "
           "the values apart, select with \"{}\" in a run file, which voltgrid inspect writes",
           picture.file.string(), pixel.is_grey() ? "grey areas" : "coloured areas", grey, picture.white,
-          pixel_text(picture.extent.pixel(begin, row), picture.extent.dimensions),
-          std::max(1.0, std::floor(grey)), pixel.is_grey() ? "label" : "color");
+          picture.place_text(begin, row), std::max(1.0, std::floor(grey)),
+          pixel.is_grey() ? "label" : "color");
     });
-  return message;
+  if (!picture.piece) return message;
+  const std::string of_all = grid::joined(picture.piece->ranks, message.empty() ? message : message + '\0');
+  return of_all.substr(0, of_all.find('\0'));
 }
 
 }  // namespace
@@ -69,7 +73,7 @@ Doubts find_doubts(const Picture& picture, const BlobOptions& options, const Par
     white += blob.pixels;
     specks += blob.pixels == 1 ? 1 : 0;
   }
-  const double white_share = static_cast<double>(white) / static_cast<double>(picture.extent.size());
+  const double white_share = static_cast<double>(white) / static_cast<double>(blobs.whole().size());
   if (!options.invert && white_share > 0.5)
     doubts.mostly_white = fmt::format(
         "{} is mostly white ({:.0f}%), and white is metal. If the electrodes are black, set geometry.invert "

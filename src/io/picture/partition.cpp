@@ -3,6 +3,8 @@
 #include <limits>
 #include <numeric>
 
+#include "grid/messages.hpp"
+
 namespace voltgrid::io {
 namespace {
 
@@ -35,6 +37,13 @@ const Stretch* Partition::at(const Pixel& pixel) const {
   if (!extent.contains(pixel)) return nullptr;
   const auto found = overlapping(extent.row_of(pixel), pixel[0], pixel[0] + 1);
   return found.empty() ? nullptr : found.data();
+}
+
+std::optional<std::size_t> Partition::part_at(const Pixel& pixel) const {
+  const Stretch* stretch = at(piece ? piece->in_piece(pixel) : pixel);
+  const double number =
+      grid::sum_over(piece ? piece->ranks : Ranks{}, stretch != nullptr ? stretch->part + 1.0 : 0);
+  return number > 0 ? std::optional(static_cast<std::size_t>(number) - 1) : std::nullopt;
 }
 
 void Partition::survey() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,7 +28,8 @@ struct Stretch {
 /// A picture divided into parts, run-length coded. Pixels in no part are background.
 struct Partition {
   Extent extent;
-  std::vector<Part> parts;  ///< In reading order of their first pixels.
+  std::optional<Piece> piece;  ///< If set, the stretches cover only this piece, and the parts the whole.
+  std::vector<Part> parts;     ///< In reading order of their first pixels.
   std::vector<Stretch> stretches;
   /// Into `stretches`: one for each row in reading order, and the end.
   std::vector<std::size_t> row_starts{0};
@@ -35,6 +37,7 @@ struct Partition {
   std::int64_t dropped_blobs = 0;  ///< Smaller than BlobOptions::min_blob.
   bool lossy_colors = false;       ///< Compression may have made some of the parts.
 
+  [[nodiscard]] const Extent& whole() const { return piece ? piece->whole : extent; }
   [[nodiscard]] std::span<const Stretch> row(std::size_t row) const {
     return {stretches.data() + row_starts[row], stretches.data() + row_starts[row + 1]};
   }
@@ -42,6 +45,9 @@ struct Partition {
   [[nodiscard]] std::span<const Stretch> overlapping(std::size_t row, int begin, int end) const;
   /// The stretch that holds a pixel, or null for background and for what is outside.
   [[nodiscard]] const Stretch* at(const Pixel& pixel) const;
+
+  /// The part that holds a pixel of the whole. The ranks that share it ask together.
+  [[nodiscard]] std::optional<std::size_t> part_at(const Pixel& pixel) const;
 
   /// Adds to the row being built, and to its last stretch if the two are one.
   void append(const Stretch& stretch) {
@@ -57,16 +63,19 @@ struct Partition {
   /// values. Call it last.
   void survey();
 
-  /// One value for each cell, ordered like Problem::regions (y upwards): its part's, or zero.
+  /// One value for each cell of this rank's block, ordered like Problem::regions (y upwards): its part's, or
+  /// zero.
   template <class T>
-  [[nodiscard]] std::vector<T> paint(const std::vector<T>& value_of_part) const {
+  [[nodiscard]] std::vector<T> paint(const std::vector<T>& value_of_part, const Ranks& ranks = {}) const {
+    const Block block = block_of(extent.cells, piece ? Ranks{} : ranks);
     std::vector<T> cells;
-    reserve_large(cells, extent.size());
-    for (std::size_t y = 0; y < extent.rows(); ++y) {
-      T* line = grow(cells, extent.width());
-      for (const Stretch& stretch : row(extent.flipped(y)))
-        std::fill(line + stretch.begin, line + stretch.end, value_of_part[stretch.part]);
-    }
+    reserve_large(cells, block.cell_count());
+    for (int z = block.first[2]; z < block.first[2] + block.cells[2]; ++z)
+      for (int y = block.first[1]; y < block.first[1] + block.cells[1]; ++y) {
+        T* line = grow(cells, extent.width());
+        for (const Stretch& stretch : row(extent.flipped(extent.row_of({0, y, z}))))
+          std::fill(line + stretch.begin, line + stretch.end, value_of_part[stretch.part]);
+      }
     return cells;
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "grid/messages.hpp"
 #include "io/picture/decoders.hpp"
 #include "voltgrid/error.hpp"
 
@@ -99,8 +100,9 @@ bool is_picture(const std::filesystem::path& file) {
   return std::filesystem::is_regular_file(file, ignored) && format_of(InputFile(file)) != nullptr;
 }
 
-Picture read_picture(const std::filesystem::path& file, const std::string& dataset, const Admit& admit) {
-  Decoding decoding{InputFile(file), dataset, admit, {}};
+Picture read_picture(const std::filesystem::path& file, const std::string& dataset, const Admit& admit,
+                     const Ranks& ranks) {
+  Decoding decoding{InputFile(file), dataset, admit, ranks, {}};
   const Format* format = format_of(decoding.file);
   if (format == nullptr)
     decoding.file.refuse("it is not a PNG, BMP, PBM, PGM, PPM, TIFF, JPEG or HDF5 file; save it as PNG");
@@ -109,7 +111,8 @@ Picture read_picture(const std::filesystem::path& file, const std::string& datas
 
   Picture& picture = decoding.picture;
   picture.file = file;
-  const std::int64_t largest = largest_sample(picture, picture.is_volume ? picture.white : 1);
+  std::int64_t largest = largest_sample(picture, picture.is_volume ? picture.white : 1);
+  if (picture.piece) largest = std::ranges::max(grid::one_from_each(ranks, largest));
   if (picture.is_volume || largest == 1) picture.white = std::max<std::int64_t>(largest, 1);
   return std::move(picture);
 }

@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "voltgrid/ranks.hpp"
 
 namespace voltgrid::io {
 
@@ -39,6 +42,20 @@ struct Extent {
   }
 };
 
+/// Where the part of a volume that one of several ranks has read lies in the whole.
+struct Piece {
+  Extent whole;
+  Pixel corner;  ///< Its first pixel in reading order.
+  Ranks ranks;
+
+  [[nodiscard]] Pixel in_whole(const Pixel& pixel) const {
+    return {pixel[0], pixel[1] + corner[1], pixel[2] + corner[2]};
+  }
+  [[nodiscard]] Pixel in_piece(const Pixel& pixel) const {
+    return {pixel[0], pixel[1] - corner[1], pixel[2] - corner[2]};
+  }
+};
+
 /// "[120, 40]", as a run file has it.
 [[nodiscard]] std::string pixel_text(const Pixel& pixel, int dimensions);
 /// "300 x 200"
@@ -54,9 +71,15 @@ struct Picture {
       samples;
   std::int64_t white = 255;  ///< 1 if no sample is larger; in a volume of integers, the largest.
   std::int64_t opaque = 255;
-  bool lossy = false;      ///< Compression has moved the values.
-  bool is_volume = false;  ///< Integers from HDF5: none is a soft edge.
+  bool lossy = false;            ///< Compression has moved the values.
+  bool is_volume = false;        ///< Integers from HDF5: none is a soft edge.
+  std::optional<Piece> piece{};  ///< If set, `extent` and `samples` are only this piece's.
 
+  /// For messages.
+  [[nodiscard]] std::string place_text(int column, std::size_t row) const {
+    const Pixel at = extent.pixel(column, row);
+    return pixel_text(piece ? piece->in_whole(at) : at, extent.dimensions);
+  }
   [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
 };
 
@@ -73,8 +96,9 @@ using Admit = std::function<void(const Extent&)>;
 /// Whether the file begins like one that read_picture() knows.
 [[nodiscard]] bool is_picture(const std::filesystem::path& file);
 
-/// PNG, BMP, PBM, PGM, PPM, TIFF, JPEG, or the integers in `dataset` of an HDF5 file.
+/// PNG, BMP, PBM, PGM, PPM, TIFF, JPEG, or the integers in `dataset` of an HDF5 file. Of those, and of a TIFF
+/// stack, each of several ranks reads only its piece.
 [[nodiscard]] Picture read_picture(const std::filesystem::path& file, const std::string& dataset = "labels",
-                                   const Admit& admit = {});
+                                   const Admit& admit = {}, const Ranks& ranks = {});
 
 }  // namespace voltgrid::io

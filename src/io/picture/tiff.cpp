@@ -119,11 +119,15 @@ class TiffReader {
   void read_pages() {
     std::vector<std::uint64_t> lengths{layout_.width, layout_.height};
     if (pages_.size() > 1) lengths.push_back(pages_.size());
+    if (pages_.size() > 1 && layout_.orientation == ORIENTATION_TOPLEFT)
+      decoding_.take_piece(checked_extent(lengths, decoding_.file.path().string()));
     auto& samples =
         decoding_.start<T>(lengths, layout_.colors() + (layout_.alpha ? 1 : 0), layout_.orientation);
     Picture& picture = decoding_.picture;
     picture.is_volume = sizeof(T) > 2;
-    for (const std::uint64_t page : pages_) {
+    const Pixel corner = picture.piece ? picture.piece->corner : Pixel{};
+    for (const std::uint64_t page : std::span(pages_).subspan(corner[2], picture.extent.cells[2])) {
+      const auto earlier = std::ssize(samples);
       require(TIFFSetSubDirectory(tiff_.get(), page) != 0);
       const auto compression = field<std::uint16_t>(TIFFTAG_COMPRESSION);
       picture.lossy |= compression == COMPRESSION_JPEG || compression == COMPRESSION_OJPEG ||
@@ -135,6 +139,10 @@ class TiffReader {
       else if constexpr (sizeof(T) == 1)
         render_page(samples);
       require(failure_.empty() && warning_.find("remature") == std::string::npos);
+      // A page is decoded whole, and a piece keeps only its rows.
+      const auto first = samples.begin() + earlier;
+      samples.erase(first, first + corner[1] * static_cast<std::ptrdiff_t>(decoding_.row_samples()));
+      samples.resize(earlier + picture.extent.height() * decoding_.row_samples());
     }
     if constexpr (sizeof(T) <= 2) straighten(samples);
   }

@@ -17,6 +17,7 @@ template <class ValueOf>
 Partition parts_by_value(const Picture& picture, ValueOf value_of) {
   Partition partition;
   partition.extent = picture.extent;
+  partition.piece = picture.piece;
   // Positions from 1. Labels are mostly small, and change too often along a row to be hashed.
   std::vector<std::uint32_t> small(1 << 12);
   std::unordered_map<std::int64_t, std::uint32_t> large;

@@ -20,10 +20,12 @@ hdf5::Dataset open_dataset(const InputFile& file, const hdf5::File& root, const 
 }
 
 template <class T>
-void read_volume(Decoding& decoding, const hdf5::Dataset& dataset, const Extent& extent) {
-  auto& samples = decoding.start<T>({extent.cells.begin(), extent.cells.begin() + extent.dimensions}, 1);
+void read_volume(Decoding& decoding, const hdf5::Dataset& dataset, const Extent& whole) {
+  const Block block = decoding.take_piece(whole);
+  auto& samples = decoding.start<T>({whole.cells.begin(), whole.cells.begin() + whole.dimensions}, 1);
+  const Extent& extent = decoding.picture.extent;
   samples.resize(extent.size());
-  dataset.read(std::span(samples));
+  dataset.read(std::span(samples), hdf5::slab_of(block, whole.dimensions));
   if (sizeof(T) == 8 && std::ranges::find(samples, std::numeric_limits<T>::max()) != samples.end())
     decoding.file.refuse("it has a label of 2^63 - 1 or more; number the labels below that");
   for (std::size_t row = 0; row < extent.rows(); ++row)

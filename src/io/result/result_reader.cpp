@@ -51,10 +51,12 @@ LayerReader<T> reader(const hdf5::File& file, const std::string& name, const Dom
   const auto dataset = std::make_shared<hdf5::Dataset>(file.dataset(name));
   hdf5::Extents extents = dataset->extents();
   if (electrode && !extents.empty() && extents.front() > *electrode) extents.front() = 1;
-  if (extents != slab_of(domain, all_layers(domain), components, electrode).count)
+  const Block whole{{}, domain.cells};
+  if (extents != slab_of(whole, domain.dimensions, components, electrode).count)
     throw hdf5::Error(name + " does not have the shape of the grid");
   return [=](Layers layers, std::span<T> values) {
-    dataset->read(values, slab_of(domain, layers, components, electrode));
+    dataset->read(values,
+                  slab_of(layers.of(whole, domain.dimensions), domain.dimensions, components, electrode));
   };
 }
 

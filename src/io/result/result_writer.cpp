@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "grid/messages.hpp"
 #include "io/result/format.hpp"
 
 namespace voltgrid::io {
@@ -139,27 +140,67 @@ void write_capacitance(const Group& root, const Dataset& rows, const Summary& su
   write("capacitance_mutual", summary.capacitance->mutual);
 }
 
+/// All but the arrays' values and the figures.
+void lay_out(const Group& root, const Summary& summary, const Provenance& provenance, const Output& output) {
+  const Domain& domain = summary.domain;
+  write_attributes(root, summary, provenance);
+  std::vector<Dataset> axes;
+  for (int axis = domain.dimensions - 1; axis >= 0; --axis)
+    axes.push_back(write_cell_centres(root, domain, axis));
+  Scales scales(axes.size());
+  std::ranges::transform(axes, scales.begin(), [](const Dataset& axis) { return &axis; });
+  write_region_names(root, summary);
+
+  if (!summary.electrodes.empty()) {
+    const Dataset electrodes = write_scale(root, "electrode", summary.electrodes);
+    Scales by_electrode = scales;
+    by_electrode.insert(by_electrode.begin(), &electrodes);
+    if (output.unit_potentials) create_array<double>(root, "unit_potentials", by_electrode, "V");
+  }
+  const Group cell_data = write_vtk_image(root, domain);
+  if (output.potential) cell_data.link("potential", create_array<double>(root, "potential", scales, "V"));
+  if (output.region) cell_data.link("region", create_array<Region>(root, "region", scales, "1"));
+  if (!output.electric_field) return;
+  const Dataset components =
+      write_scale(root, "component",
+                  std::vector<std::string>(axis_names.begin(), axis_names.begin() + domain.dimensions));
+  scales.push_back(&components);
+  cell_data.link("electric_field", create_array<double>(root, "electric_field", scales, "V/m"));
+}
+
+void write_figures(const Group& root, const Summary& summary) {
+  const Dataset iterations = write_scale(root, "iteration", summary.convergence.history_iterations);
+  write_array(root, "residual_history", {&iterations}, "1", summary.convergence.residual_history);
+  root.set_text("summary", json_text(summary));
+  if (summary.electrodes.empty()) return;
+  if (summary.measurements) write_electrodes(root, root.dataset("electrode"), summary);
+  if (summary.capacitance) write_capacitance(root, root.dataset("electrode"), summary);
+}
+
 }  // namespace
 
+// Parallel HDF5 cannot write texts of any length. So the first rank has the file to itself at the start and
+// at the end, and all have it for the arrays.
 struct ResultWriter::State {
-  hdf5::File file;
+  std::filesystem::path path;
   Domain domain;
-  std::vector<Dataset> axes{};  ///< Slowest first.
-  std::optional<Dataset> electrodes{}, unit_potentials{};
+  Ranks ranks;
+  std::optional<hdf5::File> file{};
 
-  [[nodiscard]] Scales grid_scales() const {
-    Scales scales;
-    for (const Dataset& axis : axes) scales.push_back(&axis);
-    return scales;
-  }
-
+  /// If the file has that array.
   template <class T>
-  void stream(const Dataset& dataset, const LayerReader<T>& read, int components,
+  void stream(const char* name, const LayerReader<T>& read, int components,
               std::optional<std::size_t> electrode = {}) const {
-    for_each_slab(domain, all_layers(domain), components, read, [&](Layers slab, std::span<const T> values) {
-      require_finite(values, dataset);
-      dataset.write(values, slab_of(domain, slab, components, electrode));
-    });
+    if (!file->contains(name)) return;
+    const Dataset dataset = file->dataset(name);
+    const Block block = block_of(domain.cells, ranks);
+    const int dimensions = domain.dimensions;
+    for_each_slab({dimensions, block.cells}, layers_of(block, dimensions), components, read,
+                  [&](Layers slab, std::span<const T> values) {
+                    require_finite(values, dataset);
+                    dataset.write(values,
+                                  slab_of(slab.of(block, dimensions), dimensions, components, electrode));
+                  });
   }
 };
 
@@ -170,62 +211,36 @@ std::uintmax_t result_bytes(const Domain& domain, const Output& output, std::siz
 }
 
 ResultWriter::ResultWriter(const std::filesystem::path& path, const Summary& summary,
-                           const Provenance& provenance)
-    : state_(std::make_unique<State>(State{hdf5::File::create(path), summary.domain})) {
-  const hdf5::File& file = state_->file;
-  write_attributes(file, summary, provenance);
-  for (int axis = summary.domain.dimensions - 1; axis >= 0; --axis)
-    state_->axes.push_back(write_cell_centres(file, summary.domain, axis));
-  if (!summary.electrodes.empty()) state_->electrodes = write_scale(file, "electrode", summary.electrodes);
-  write_region_names(file, summary);
+                           const Provenance& provenance, const Output& output, const Ranks& ranks)
+    : state_(std::make_unique<State>(State{path, summary.domain, ranks})) {
+  if (ranks.rank() == 0) lay_out(state_->file.emplace(hdf5::File::create(path)), summary, provenance, output);
+  if (ranks.size() == 1) return;
+  if (ranks.rank() == 0) state_->file->close();
+  state_->file.emplace(hdf5::File::reopen(grid::from_first(ranks, path.string()), ranks));
 }
 
 ResultWriter::~ResultWriter() = default;
 
-void ResultWriter::write_fields(const Fields& fields, const Output& output) {
-  const hdf5::File& file = state_->file;
-  const Group cell_data = write_vtk_image(file, state_->domain);
-  Scales scales = state_->grid_scales();
-  const auto write = [&]<class T>(const char* name, const char* units, const LayerReader<T>& read,
-                                  int components) {
-    const Dataset dataset = create_array<T>(file, name, scales, units);
-    state_->stream(dataset, read, components);
-    cell_data.link(name, dataset);
-  };
-  if (output.potential) write("potential", "V", fields.potential, 1);
-  if (output.region) write("region", "1", fields.regions, 1);
-  if (output.electric_field) {
-    const int dimensions = state_->domain.dimensions;
-    const Dataset components = write_scale(
-        file, "component", std::vector<std::string>(axis_names.begin(), axis_names.begin() + dimensions));
-    scales.push_back(&components);
-    write("electric_field", "V/m", fields.field, dimensions);
-  }
+void ResultWriter::write_fields(const Fields& fields) {
+  state_->stream("potential", fields.potential, 1);
+  state_->stream("region", fields.regions, 1);
+  state_->stream("electric_field", fields.field, state_->domain.dimensions);
 }
 
 void ResultWriter::write_unit_potential(std::size_t electrode, const LayerReader<double>& potential) {
-  if (!state_->unit_potentials) {
-    Scales scales = state_->grid_scales();
-    scales.insert(scales.begin(), &state_->electrodes.value());
-    state_->unit_potentials = create_array<double>(state_->file, "unit_potentials", scales, "V");
-  }
-  state_->stream(*state_->unit_potentials, potential, 1, electrode);
+  state_->stream("unit_potentials", potential, 1, electrode);
 }
 
 void ResultWriter::finish(const Summary& summary) {
-  hdf5::File& file = state_->file;
-  {
-    const Dataset iterations = write_scale(file, "iteration", summary.convergence.history_iterations);
-    write_array(file, "residual_history", {&iterations}, "1", summary.convergence.residual_history);
+  std::optional<hdf5::File>& file = state_->file;
+  if (state_->ranks.size() > 1) {
+    file->close();
+    grid::wait_for_all(state_->ranks);  // A rank that has failed never comes, so its part cannot be missing.
+    if (state_->ranks.rank() != 0) return;
+    file.emplace(hdf5::File::reopen(state_->path));
   }
-  if (state_->electrodes && summary.measurements) write_electrodes(file, *state_->electrodes, summary);
-  if (state_->electrodes && summary.capacitance) write_capacitance(file, *state_->electrodes, summary);
-  file.set_text("summary", json_text(summary));
-
-  state_->axes.clear();
-  state_->electrodes.reset();
-  state_->unit_potentials.reset();
-  file.close();
+  write_figures(*file, summary);
+  file->close();
 }
 
 }  // namespace voltgrid::io

@@ -22,20 +22,22 @@ struct Provenance {
 /// About what the arrays that `output` asks for take on disk.
 [[nodiscard]] std::uintmax_t result_bytes(const Domain& domain, const Output& output, std::size_t electrodes);
 
-/// Writes a result file. A value that is not finite is an error.
+/// Writes a result file. A value that is not finite is an error. Several ranks make every call together, and
+/// each writes the arrays of its block.
 class ResultWriter {
  public:
-  /// Takes the domain and the names from `summary`.
-  ResultWriter(const std::filesystem::path& path, const Summary& summary, const Provenance& provenance);
+  /// Takes the domain and the names from `summary`, and makes room for the arrays that `output` asks for. The
+  /// first rank's `path` counts.
+  ResultWriter(const std::filesystem::path& path, const Summary& summary, const Provenance& provenance,
+               const Output& output, const Ranks& ranks = {});
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
   ResultWriter(ResultWriter&&) = delete;
   ResultWriter& operator=(ResultWriter&&) = delete;
   ~ResultWriter();
 
-  /// Those that `output` asks for.
-  void write_fields(const Fields& fields, const Output& output);
-  /// Once for every electrode, or never.
+  void write_fields(const Fields& fields);
+  /// Once for every electrode, if they were asked for.
   void write_unit_potential(std::size_t electrode, const LayerReader<double>& potential);
   /// Writes the figures and closes the file.
   void finish(const Summary& summary);

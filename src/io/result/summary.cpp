@@ -42,6 +42,7 @@ std::string json_text(const Summary& summary) {
             {"cells", summary.domain.cell_count()},
             {"backend", summary.device.backend},
             {"device", summary.device.name},
+            {"ranks", summary.ranks},
             {"memory_bytes", summary.memory_bytes},
             {"energy", nullptr},
             {"max_field", nullptr},

@@ -21,7 +21,8 @@ struct Summary {
   Domain domain;
   std::vector<std::string> electrodes, dielectrics;
   grid::DeviceInfo device;
-  std::size_t memory_bytes = 0;
+  int ranks = 1;
+  std::size_t memory_bytes = 0;  ///< Of all the ranks.
   Convergence convergence;
   std::optional<Measurements> measurements;  ///< None after a solve that failed.
   std::optional<Capacitance> capacitance;
