@@ -1,5 +1,5 @@
 add_executable(voltgrid_cli
-  main.cpp failure.cpp job.cpp outputs.cpp progress.cpp report.cpp session.cpp
+  main.cpp failure.cpp job.cpp outcome.cpp outputs.cpp progress.cpp report.cpp session.cpp
   compare.cpp inspect.cpp line.cpp line_drawing.cpp plot.cpp selftest.cpp solve.cpp sweep.cpp)
 set_target_properties(voltgrid_cli PROPERTIES OUTPUT_NAME voltgrid)
 target_compile_definitions(voltgrid_cli PRIVATE VOLTGRID_VERSION="${PROJECT_VERSION}")

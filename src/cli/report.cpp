@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/result/columns.hpp"
 #include "io/result/fields.hpp"
 
 namespace voltgrid::cli {
@@ -18,10 +19,6 @@ std::string listed(int count, const char* separator, Describe describe) {
   std::string text;
   for (int i = 0; i < count; ++i) text += (i > 0 ? separator : "") + describe(i);
   return text;
-}
-
-std::size_t letters(const std::string& utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
 std::string coordinate_text(double metres, int axis, const Domain& domain, const io::LengthUnit& unit) {
@@ -98,15 +95,7 @@ void print_item(const std::string& heading, const std::string& text) {
 }
 
 void print_table(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const auto& row : rows)
-    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], letters(row[c]));
-  fmt::print("\n");
-  for (const auto& row : rows) {
-    std::string line = row[0] + std::string(widths[0] - letters(row[0]), ' ');
-    for (std::size_t c = 1; c < row.size(); ++c) line.append(widths[c] + 3 - letters(row[c]), ' ') += row[c];
-    fmt::print("{}\n", line);
-  }
+  fmt::print("\n{}", io::in_columns(rows, true));
 }
 
 std::string device_text(const grid::DeviceInfo& device) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "cli/commands.hpp"
@@ -34,9 +35,11 @@ void selftest(const DeviceArguments& arguments) {
                check.name + (check.detail.empty() ? "" : ": " + check.detail));
     if (!check.passed) ++failed;
   }
-  if (failed > 0)
+  const std::vector<std::size_t> by_rank = grid::one_from_each(grid::world().ranks, failed);
+  if (const auto worst = std::ranges::max_element(by_rank); *worst > 0)
     throw std::runtime_error(
-        fmt::format("{} of {} checks failed; do not trust this build on this device", failed, checks.size()));
+        fmt::format("{} of {} checks failed{}; do not trust this build on this device", *worst, checks.size(),
+                    by_rank.size() > 1 ? fmt::format(" on rank {}", worst - by_rank.begin()) : ""));
   fmt::print("All {} checks passed.\n", checks.size());
 }
 

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/failure.hpp"
 #include "cli/job.hpp"
+#include "cli/outcome.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "grid/messages.hpp"
@@ -36,27 +36,6 @@ std::string checksum_of(const fs::path& path) {
 const char* status_text(Status status) {
   if (status == Status::BadInput) return "bad input";
   return status == Status::NotConverged ? "not converged" : "failed";
-}
-
-/// What became of one point.
-struct Outcome {
-  std::size_t point = 0;
-  Status status = Status::Done;
-  std::string summary;  ///< As JSON; empty if no solve ended.
-  std::string remark;   ///< The result's name, or what went wrong.
-};
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, point, status, summary, remark)
-
-/// Those of every rank, in the order of the points.
-std::vector<Outcome> joined(const Ranks& ranks, const std::vector<Outcome>& own) {
-  std::vector<std::uint8_t> bytes;
-  for (const Outcome& outcome : own) nlohmann::json::to_cbor(outcome, bytes);
-  bytes = grid::joined(ranks, std::move(bytes));
-  bytes.insert(bytes.begin(), 0x9f);  // CBOR's brackets around a list.
-  bytes.push_back(0xff);
-  auto all = nlohmann::json::from_cbor(bytes).get<std::vector<Outcome>>();
-  std::ranges::sort(all, {}, &Outcome::point);
-  return all;
 }
 
 /// Each of several ranks solves its share of the points alone. The first keeps the table.

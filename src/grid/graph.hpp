@@ -67,7 +67,7 @@ class Graph {
     if (on_device_ == nullptr) on_device_ = workspace.upload(steps_);
     for (Part& part : parts_) {
       submit(workspace.space, part);
-      if (part.exchange) part.exchange({});
+      if (part.exchange) part.exchange();
     }
   }
 

@@ -84,8 +84,7 @@ Halo::Halo(Workspace& workspace, const Layout& layout, Division cut, int depth)
   for (Pieces* rows : {&rows_out_, &rows_in_}) workspace.upload(rows->places, rows->places_on_device);
 }
 
-void Halo::transfer(const Pieces& out, const Pieces& in, void* array, std::size_t unit, Index length,
-                    const std::function<void()>& meanwhile) {
+void Halo::transfer(const Pieces& out, const Pieces& in, void* array, std::size_t unit, Index length) {
   const std::size_t piece = unit * length, sent = out.places.size() * piece,
                     received = in.places.size() * piece;
   std::byte* packed = workspace_.reserve(packed_, static_cast<Index>(sent + received));
@@ -105,7 +104,7 @@ void Halo::transfer(const Pieces& out, const Pieces& in, void* array, std::size_
   const Space& space = workspace_.space;
   copy_pieces(space, array, out.places_on_device.data, std::ssize(out.places), unit, length, packed, true);
   staged_ ? workspace_.copy_out(posted, packed, sent) : workspace_.wait();
-  send_and_receive(ranks(), messages(out, posted), messages(in, posted + sent), meanwhile);
+  send_and_receive(ranks(), messages(out, posted), messages(in, posted + sent));
   if (staged_) workspace_.copy_in(packed + sent, posted + sent, received);
   copy_pieces(space, array, in.places_on_device.data, std::ssize(in.places), unit, length, packed + sent,
               false);

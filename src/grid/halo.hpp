@@ -12,7 +12,7 @@
 namespace voltgrid::grid {
 
 /// Fetches the other ranks' rows of one array.
-using Exchange = std::function<void(const std::function<void()>&)>;
+using Exchange = std::function<void()>;
 
 /// The rows of a layout's arrays that other ranks own, and how they are fetched.
 class Halo {
@@ -26,8 +26,8 @@ class Halo {
   [[nodiscard]] const Ranks& ranks() const { return workspace_.ranks; }
 
   template <class T>
-  void fetch(T* values, const std::function<void()>& meanwhile = {}) {
-    transfer(rows_out_, rows_in_, values, run_length * sizeof(T), runs_in_row_, meanwhile);
+  void fetch(T* values) {
+    transfer(rows_out_, rows_in_, values, run_length * sizeof(T), runs_in_row_);
   }
 
   /// For a Table with `count` slots of this rank's own: gives the fetched rows slots after those, one for
@@ -51,8 +51,7 @@ class Halo {
   };
 
   /// Each piece is `length` units of `unit` bytes.
-  void transfer(const Pieces& out, const Pieces& in, void* array, std::size_t unit, Index length,
-                const std::function<void()>& meanwhile = {});
+  void transfer(const Pieces& out, const Pieces& in, void* array, std::size_t unit, Index length);
   /// Lists the distinct slots of each message's rows. If `next` is set, renumbers them from there.
   void list_entries(const Pieces& rows, int* slots, Pieces& entries, int* next);
 

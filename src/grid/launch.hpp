@@ -175,8 +175,10 @@ auto reduce(const Space& space, const char* label, const Layout& layout, const K
   Total total = Total::none();
   if constexpr (on_gpu) {
     detail::in_batches<W>(layout, Order::Forward, [&](const detail::Batch& batch) {
-      // No more threads than run at once, which their registers limit to half of the most.
-      const auto stride = std::min<std::uint32_t>(batch.threads, space.concurrency() / 2);
+      // No more threads than run at once, which their registers limit to half of the most, or less with many
+      // terms.
+      constexpr int eighths = sizeof(Part) > 64 ? 3 : 4;
+      const auto stride = std::min<std::uint32_t>(batch.threads, space.concurrency() / 8 * eighths);
       Total part = Total::none();
       Kokkos::parallel_reduce(label, Range<std::uint32_t>(space, 0, stride),
                               detail::TotalOfPacks<W, Part, Total, Kernel>{batch, kernel, stride}, part);

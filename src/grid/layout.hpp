@@ -22,14 +22,15 @@ class Halo;
 /// those of the whole grid. Rows are padded to whole runs and one more, and ghost cells surround the block,
 /// so that a kernel can take whole packs and every neighbour without a test.
 struct Layout {
-  int dimensions = 2;
-  int cells[3] = {1, 1, 1};
-  int low[3] = {0, 0, 0}, held[3] = {1, 1, 1};  ///< The first cell that kernels run over, and how many.
-  bool periodic[3] = {false, false, false};
-  bool closed[3] = {false, false, false};  ///< Periodic, with both ends in the array.
+  // What the cycle's kernels read comes first, in 64 bytes.
   Index row_stride = 0;
   Index plane_stride = 0;  ///< Zero in 2D.
   Index first = 0;         ///< The offset that cell (0, 0, 0) would have.
+  int cells[3] = {1, 1, 1};
+  int low[3] = {0, 0, 0}, held[3] = {1, 1, 1};  ///< The first cell that kernels run over, and how many.
+  bool closed[3] = {false, false, false};       ///< Periodic, with both ends in the array.
+  bool periodic[3] = {false, false, false};
+  int dimensions = 2;
   Index length = 0;
   Halo* halo = nullptr;  ///< Set if other ranks hold the rest of the grid.
 
@@ -37,7 +38,7 @@ struct Layout {
   Layout(int rank, const std::array<int, 3>& extents, const std::array<bool, 3>& wraps = {})
       : Layout(rank, extents, wraps, {{}, extents}) {}
   Layout(int rank, const std::array<int, 3>& extents, const std::array<bool, 3>& wraps, const Block& block)
-      : dimensions(rank), cells{extents[0], extents[1], extents[2]} {
+      : cells{extents[0], extents[1], extents[2]}, dimensions(rank) {
     *this = within(block);
     for (int axis = 0; axis < 3; ++axis) {
       periodic[axis] = wraps[axis];
@@ -111,13 +112,15 @@ struct Layout {
                : cell(0, low[1] + static_cast<int>(row % held[1]), low[2] + static_cast<int>(row / held[1]));
   }
 
-  /// The cell that a periodic ghost stands for. Any other coordinate stays as it is.
-  KOKKOS_FORCEINLINE_FUNCTION int image(int axis, int i) const {
-    if (!periodic[axis]) return i;
+  KOKKOS_FORCEINLINE_FUNCTION int around(int axis, int i) const {
     return i < 0 ? cells[axis] - 1 : i == cells[axis] ? 0 : i;
   }
+  /// The cell that a periodic ghost stands for. Any other coordinate stays as it is.
+  KOKKOS_FORCEINLINE_FUNCTION int image(int axis, int i) const {
+    return periodic[axis] ? around(axis, i) : i;
+  }
   /// Where that cell is stored: if another rank owns it, in the ghost itself.
-  KOKKOS_FORCEINLINE_FUNCTION int wrap(int axis, int i) const { return closed[axis] ? image(axis, i) : i; }
+  KOKKOS_FORCEINLINE_FUNCTION int wrap(int axis, int i) const { return closed[axis] ? around(axis, i) : i; }
   KOKKOS_FORCEINLINE_FUNCTION Index wrapped(int x, int y, int z) const {
     return offset(wrap(0, x), wrap(1, y), wrap(2, z));
   }

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
-#include <functional>
 #include <numeric>
 #include <span>
-#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -24,8 +21,7 @@ struct Message {
 // These five are all that is asked of MPI.
 
 /// Only the ranks that the messages name take part.
-void send_and_receive(const Ranks& ranks, std::span<const Message> out, std::span<const Message> in,
-                      const std::function<void()>& meanwhile = {});
+void send_and_receive(const Ranks& ranks, std::span<const Message> out, std::span<const Message> in);
 /// Joins every rank's bytes, in the order of the ranks. `sizes` has their numbers.
 void gather_bytes(const Ranks& ranks, const void* own, std::span<const std::size_t> sizes, void* all);
 /// Each entry becomes its sum over the ranks.

@@ -87,15 +87,13 @@ Ranks::Ranks(int communicator) {
   communicator_ = {duplicate, &duplicate->handle};
 }
 
-void grid::send_and_receive(const Ranks& ranks, std::span<const Message> out, std::span<const Message> in,
-                            const std::function<void()>& meanwhile) {
+void grid::send_and_receive(const Ranks& ranks, std::span<const Message> out, std::span<const Message> in) {
   std::vector<MPI_Request> requests;
   requests.reserve(out.size() + in.size());
   for (const auto& [peer, tag, data, bytes] : in)
     MPI_Irecv(data, as_count(bytes), MPI_BYTE, peer, tag, communicator_of(ranks), &requests.emplace_back());
   for (const auto& [peer, tag, data, bytes] : out)
     MPI_Isend(data, as_count(bytes), MPI_BYTE, peer, tag, communicator_of(ranks), &requests.emplace_back());
-  if (meanwhile) meanwhile();
   if (!requests.empty()) MPI_Waitall(as_count(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 

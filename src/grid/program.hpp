@@ -25,8 +25,7 @@ using Program = Wavefronts;
 /// Appends what fill_ghosts() does. `computed` is the part of `layout` that this rank has written.
 template <class Recorded, class T>
 void add_fill_ghosts(Recorded& program, const Layout& layout, const Layout& computed, T* values) {
-  if (Halo* halo = computed.halo)
-    program.add_exchange([=](const std::function<void()>& f) { halo->fetch(values, f); });
+  if (Halo* halo = computed.halo) program.add_exchange([=] { halo->fetch(values); });
   if (!layout.wraps()) return;
   const FillGhosts<T> fill(layout, values);
   program.add(fill, fill.layout);

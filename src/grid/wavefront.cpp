@@ -138,29 +138,16 @@ Pass first_pass(const Space& space, Pass stages, const Trapezoid& interior) {
 
 void Wavefronts::run(const Workspace& workspace) const {
   const Space& space = workspace.space;
-  const Exchange* pending = nullptr;
   for (Pass stages = stages_; !stages.empty();) {
-    const Layout& grid = stages.front().grid;
-    const Trapezoid all = interior_of(grid);
-    // Two steps in, no stage reads what the last exchange brings, so the work there can start meanwhile.
-    Trapezoid interior{all.at(2), all.step};
-    const bool overlaps =
-        pending != nullptr && grid.halo != nullptr && interior.length(0) > 0 && interior.length(1) > 0;
-    if (!overlaps) interior = all;
-    if (!overlaps && pending != nullptr) (*pending)({});
-
+    const Trapezoid interior = interior_of(stages.front().grid);
     const Pass pass = first_pass(space, stages, interior);
-    const auto run_interior = [&] { run_in_slabs(space, pass, interior); };
-    overlaps ? (*pending)(run_interior) : run_interior();
-    pending = nullptr;
+    run_in_slabs(space, pass, interior);
     for (int s = 0; s < std::ssize(pass); ++s) {
-      if (pending != nullptr) (*pending)({});
-      run_frame(space, pass.subspan(s, 1), all.rows, interior.at(s));
-      pending = pass[s].exchange ? &pass[s].exchange : nullptr;
+      run_frame(space, pass.subspan(s, 1), interior.rows, interior.at(s));
+      if (pass[s].exchange) pass[s].exchange();
     }
     stages = stages.subspan(pass.size());
   }
-  if (pending != nullptr) (*pending)({});
 }
 
 }  // namespace voltgrid::grid

@@ -1,4 +1,6 @@
 // In a build without MPI a process is always alone, so there is nobody to send to or wait for.
+#include <cstring>
+
 #include "grid/messages.hpp"
 #include "grid/world.hpp"
 #include "voltgrid/error.hpp"
@@ -10,7 +12,7 @@ Ranks::Ranks(int /*communicator*/) { throw InputError("this voltgrid was built w
 namespace grid {
 
 void send_and_receive(const Ranks& /*ranks*/, std::span<const Message> /*out*/,
-                      std::span<const Message> /*in*/, const std::function<void()>& /*meanwhile*/) {}
+                      std::span<const Message> /*in*/) {}
 void gather_bytes(const Ranks& /*ranks*/, const void* own, std::span<const std::size_t> sizes, void* all) {
   std::memcpy(all, own, sizes.front());
 }

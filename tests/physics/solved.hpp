@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "difference.hpp"
 #include "voltgrid/simulation.hpp"
 
 namespace voltgrid::testing {
@@ -62,14 +63,6 @@ struct Solved {
 };
 
 inline double relative_error(double actual, double exact) { return std::abs(actual / exact - 1); }
-
-inline double largest_difference(const Values& a, const Values& b) {
-  REQUIRE(a.size() == b.size());
-  double largest = 0;
-  for (std::size_t i = 0; i < a.size(); ++i)
-    largest = std::isnan(a[i] - b[i]) ? INFINITY : std::max(largest, std::abs(a[i] - b[i]));
-  return largest;
-}
 
 inline double range_of(const Values& values) { return std::ranges::max(values) - std::ranges::min(values); }
 

@@ -7,6 +7,8 @@
 #include <map>
 #include <vector>
 
+#include "difference.hpp"
+
 namespace voltgrid::plain {
 
 using Vector = std::vector<double>;
@@ -67,13 +69,8 @@ inline double dot(const Vector& a, const Vector& b) {
 
 /// The largest difference, over the largest entry of `expected`.
 inline double distance(const Vector& actual, const Vector& expected) {
-  double difference = 0, size = 1e-300;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    const double here = std::abs(actual.at(i) - expected[i]);
-    difference = std::isnan(here) ? INFINITY : std::max(difference, here);
-    size = std::max(size, std::abs(expected[i]));
-  }
-  return difference / size;
+  return voltgrid::testing::largest_difference(actual, expected) /
+         std::max(voltgrid::testing::largest_difference(expected, Vector(expected.size())), 1e-300);
 }
 
 /// Operator-dependent interpolation, one fine cell at a time, those with the fewest odd indices first.

@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "io/result/columns.hpp"
+
 namespace voltgrid::io::compare {
 namespace {
 
@@ -44,10 +46,6 @@ Cell bandwidth_cell(const Measurement& one) {
   const std::string rate = with_prefix(*one.bytes_per_second, "B/s");
   if (!one.share_of_triad) return {rate};
   return {fmt::format("{} {:>4}", rate, percent(*one.share_of_triad)), one.share_of_triad};
-}
-
-std::size_t characters(const std::string& utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 }  // namespace
@@ -140,22 +138,10 @@ Table verdict_table(const Verdict& verdict) {
 std::string as_text(const Table& table) {
   std::string text = table.title + '\n' + (table.note.empty() ? "" : table.note + '\n');
   if (table.rows.empty()) return text;
-  std::vector<std::vector<Cell>> lines(1);
-  for (const std::string& column : table.columns) lines[0].push_back({column});
-  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
-
-  std::vector<std::size_t> widths(table.columns.size());
-  for (const auto& line : lines)
-    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], characters(line[i].text));
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::string padding(widths[i] - characters(line[i].text), ' ');
-      text += "  " + (table.numeric && i > 0 ? ' ' + padding + line[i].text : line[i].text + padding);
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
+  std::vector<std::vector<std::string>> lines{table.columns};
+  for (const auto& row : table.rows)
+    std::ranges::transform(row, std::back_inserter(lines.emplace_back()), &Cell::text);
+  return text + in_columns(lines, table.numeric, "  ");
 }
 
 }  // namespace voltgrid::io::compare
