@@ -129,7 +129,8 @@ int run(int argc, char** argv) {
   if (options.mpi) register_mpi_solves(suite, options.seed, options.mpirun);
   if (options.hypre)
     benchmark::AddCustomContext("hypre_version", register_hypre(suite, options.seed, options.mpirun));
-  if (options.mpi || options.hypre) benchmark::AddCustomContext("launcher", options.mpirun);
+  if (options.hypre) benchmark::AddCustomContext("hypre_launcher", options.mpirun);
+  if (options.mpi) benchmark::AddCustomContext("mpi_launcher", options.mpirun);
 
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   // A benchmark may hold device memory, which must go before Kokkos does.

@@ -39,8 +39,13 @@ function(voltgrid_add_pytest name)
   set_property(TEST ${name} PROPERTY ENVIRONMENT VOLTGRID=$<TARGET_FILE:voltgrid_cli> ${arg_ENVIRONMENT})
 endfunction()
 
+# Open MPI's defaults refuse root, as in a container, and more ranks than cores.
+set(launch_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_WAIT_POLICY=passive)
+
 add_subdirectory(bench)
 if(NOT VOLTGRID_SANITIZE)
+  add_subdirectory(docs)
   add_subdirectory(package)
 endif()
 add_subdirectory(input)

@@ -1,13 +1,8 @@
-"""Each file in inputs/ against an independent figure, and the tutorial's commands."""
-
-import os
-import re
-import subprocess
-from pathlib import Path
+"""Each file in inputs/ against an independent figure."""
 
 import numpy as np
 import xarray
-from program import EPS0, LIGHT, PROGRAM, ROOT, as_json, table, voltgrid
+from program import EPS0, LIGHT, ROOT, as_json, table, voltgrid
 from pytest import approx
 from scipy import special
 
@@ -75,33 +70,3 @@ def test_ion_trap():
     along_x, along_y = table("ion_trap.probes.csv")[:2]
     assert (float(along_x["potential"]), float(along_y["potential"])) == approx((25, -25), rel=1e-2)
     assert float(along_x["field_x"]) == approx(-1e5, rel=1e-2)
-
-
-def test_the_tutorial():
-    """Runs its `sh` blocks in order. Each line of a `text` block must be in the output so far."""
-    Path("inputs").symlink_to(INPUTS)
-    environment = {**os.environ, "PATH": f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"}
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
-    output = ""
-    for language, text in blocks:
-        if language == "sh":
-            output += subprocess.check_output(["sh", "-ec", text], env=environment, text=True)
-        elif language == "json":
-            Path("cable.json").write_text(text)
-        else:
-            assert not set(text.splitlines()) - set(output.splitlines())
-    exact = 2 * np.pi * EPS0 / np.arccosh((100**2 + 360**2 - 120**2) / (2 * 100 * 360))
-    assert float(table("cable.mutual.csv")[0]["shield"]) / exact == approx(1, rel=3e-3)
-
-
-def test_the_reference_pages():
-    """Their examples, in order."""
-    Path("inputs").symlink_to(INPUTS)
-    for block in re.findall(r"```sh\n(.*?)```", (ROOT / "docs/commands.md").read_text(), re.DOTALL):
-        for line in block.splitlines():
-            voltgrid(*line.split()[1:])
-    assert [row["status"] for row in table("study/summary.csv")] == ["done"] * 6
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/results.md").read_text(), re.DOTALL)[1], names)
-    assert names["next_to_axis"].min() == approx(-859.2 / 2, rel=1e-3)
-    assert names["along_axis"].shape == (2000,)

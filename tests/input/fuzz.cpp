@@ -1,4 +1,4 @@
-// A libFuzzer harness for the run-file reader, the geometry builder and tiny solves; see docs/run-file.md.
+// A libFuzzer harness for the run-file reader, the geometry builder and tiny solves; see docs/building.md.
 // An input is a run file, then after each byte 1 a --set argument, then after a byte 2 the picture "p".
 
 #include <unistd.h>

@@ -1,7 +1,3 @@
-# Open MPI's defaults refuse root, as in a container, and more ranks than cores.
-set(launch_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_WAIT_POLICY=passive)
-
 add_executable(test_ranks ../device_main.cpp simulation.cpp)
 target_include_directories(test_ranks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_ranks PRIVATE voltgrid voltgrid_suite Catch2::Catch2)
