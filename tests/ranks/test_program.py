@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 from PIL import Image
-from program import PROGRAM, ROOT, box, contents, plates, save, table, two_blobs, voltgrid
+from program import PROGRAM, ROOT, contents, plates, save, table, two_blobs, voltgrid
 from scipy import ndimage
 
 
@@ -196,7 +196,7 @@ def one_label_left_over():
         (lambda: plates(boundry="grounded"), 2),
         (lambda: plates(solver={"max_iterations": 1}), 3),
         (lambda: plates(output={"file": "no/such/folder.h5"}), 2),
-        (lambda: plates(dielectrics=[{"shape": box([0, 0], [3, 3]), "permittivity": 2}], boundary="open", output={"capacitance": True}, solver={"max_iterations": 2}), 3),
+        (lambda: plates(boundary="grounded", output={"capacitance": True}), 2),  # Found while the result is open.
         (one_bad_density, 2),
         (one_grey_voxel, 2),
         (one_label_left_over, 2),
