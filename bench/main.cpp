@@ -95,6 +95,9 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
+  if (!options.mpirun.empty() && !options.hypre && !options.mpi)
+    throw InputError("--mpirun requires --hypre or --mpi");
+
   std::vector<Cells> sizes;
   sizes.reserve(options.sizes.size());
   for (const std::string& size : options.sizes) sizes.push_back(parse_size(size));
@@ -126,11 +129,14 @@ int run(int argc, char** argv) {
   register_cold_solves(suite, options.seed, hardware_arguments);
   register_features(sizes, options.seed);
   if (options.mpirun.empty()) options.mpirun = fmt::format("mpirun -n {}", device.threads);
-  if (options.mpi) register_mpi_solves(suite, options.seed, options.mpirun);
-  if (options.hypre)
+  if (options.mpi) {
+    register_mpi_solves(suite, options.seed, options.mpirun);
+    benchmark::AddCustomContext("mpi_launcher", options.mpirun);
+  }
+  if (options.hypre) {
     benchmark::AddCustomContext("hypre_version", register_hypre(suite, options.seed, options.mpirun));
-  if (options.hypre) benchmark::AddCustomContext("hypre_launcher", options.mpirun);
-  if (options.mpi) benchmark::AddCustomContext("mpi_launcher", options.mpirun);
+    benchmark::AddCustomContext("hypre_launcher", options.mpirun);
+  }
 
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   // A benchmark may hold device memory, which must go before Kokkos does.
@@ -145,11 +151,12 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   int status = 0;
+  std::string message;
   try {
     status = voltgrid::bench::run(argc, argv);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "voltgrid-bench: {}\n", error.what());
+    message = fmt::format("voltgrid-bench: {}\n", error.what());
     status = dynamic_cast<const voltgrid::InputError*>(&error) != nullptr ? 2 : 1;
   }
-  return voltgrid::grid::leave_world(status, [] {});
+  return voltgrid::grid::leave_world(status, [&] { fmt::print(stderr, "{}", message); });
 }
