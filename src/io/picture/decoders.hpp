@@ -41,9 +41,7 @@ struct Decoding {
     if (admit) admit(shown_extent());
     if (picture.piece) picture.extent.cells = block_of(picture.extent.cells, ranks).cells;
     auto& samples = picture.samples.emplace<std::vector<T>>();
-    const std::size_t one_page = picture.piece ? picture.piece->whole.height() * picture.extent.width() : 0;
-    reserve_large(samples,
-                  (picture.extent.size() + (picture.extent.dimensions == 3 ? one_page : 0)) * channels);
+    reserve_large(samples, picture.extent.size() * channels);
     return samples;
   }
 

@@ -125,6 +125,9 @@ class TiffReader {
         decoding_.start<T>(lengths, layout_.colors() + (layout_.alpha ? 1 : 0), layout_.orientation);
     Picture& picture = decoding_.picture;
     picture.is_volume = sizeof(T) > 2;
+    // A piece needs room for the page that is being decoded, too.
+    if (picture.piece)
+      reserve_large(samples, (picture.extent.rows() + layout_.height) * decoding_.row_samples());
     const Pixel corner = picture.piece ? picture.piece->corner : Pixel{};
     for (const std::uint64_t page : std::span(pages_).subspan(corner[2], picture.extent.cells[2])) {
       const auto earlier = std::ssize(samples);
