@@ -35,7 +35,8 @@ function(voltgrid_add_pytest name)
   if(NOT VOLTGRID_PYTHON)
     message(WARNING "The test ${name} will fail: no python3 has pytest, h5py, numpy, scipy and Pillow.")
   endif()
-  add_test(NAME ${name} COMMAND ${VOLTGRID_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${VOLTGRID_PYTHON} -B -m pytest -q -p no:cacheprovider
+    --confcutdir ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(TEST ${name} PROPERTY ENVIRONMENT VOLTGRID=$<TARGET_FILE:voltgrid_cli> ${arg_ENVIRONMENT})
 endfunction()
 
@@ -44,8 +45,8 @@ set(launch_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_WAIT_POLICY=passive)
 
 add_subdirectory(bench)
+add_subdirectory(docs)
 if(NOT VOLTGRID_SANITIZE)
-  add_subdirectory(docs)
   add_subdirectory(package)
 endif()
 add_subdirectory(input)

@@ -14,11 +14,6 @@ SOLVE = "solve/blobs/100x100"
 SWEEP = "sweep/jacobi/blobs/100x100"
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def runs(name, *times, unit="ms", **fields):
     return [{"run_name": f"{name}/manual_time", "run_type": "iteration", "repetitions": len(times),
              "real_time": time, "time_unit": unit, **fields} for time in times]

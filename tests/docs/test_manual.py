@@ -34,7 +34,6 @@ def shell(text, **changes):
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     """A folder like the checkout's root, with the files of the reader's own that the pages name."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", os.pathsep.join([str(tmp_path / "shims"), str(BUILD), os.environ["PATH"]]))
     for name in ("inputs", "bench"):

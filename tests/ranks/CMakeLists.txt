@@ -14,4 +14,4 @@ set_tests_properties("ranks: two_spheres" PROPERTIES ENVIRONMENT "${launch_envir
   PASS_REGULAR_EXPRESSION "0[.]148[0-9] pF, 0[.]33[0-9] V")
 
 voltgrid_add_pytest("ranks: program" ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE}
-  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ${launch_environment})
+  ${launch_environment})

@@ -2,6 +2,7 @@
 // would wait.
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <map>
 
 #include "grid/messages.hpp"
 #include "grid/world.hpp"
@@ -16,46 +17,62 @@ using Cells = std::array<int, 3>;
 
 const Ranks& ranks() { return grid::world().ranks; }
 
-/// The potential, and then the field, in a block.
-Values arrays_in(const Block& block, Simulation& simulation, const Problem& problem) {
+/// Each kind of number by its name, so that each is compared on its own scale.
+using Readings = std::map<std::string, Values>;
+
+Readings arrays_in(const Block& block, Simulation& simulation, const Problem& problem) {
   const Block held = problem.block();
   const int dimensions = problem.domain.dimensions;
-  Values potential(held.cell_count()), field(held.cell_count() * dimensions), wanted;
+  Values potential(held.cell_count()), field(held.cell_count() * dimensions);
   simulation.read_potential(layers_of(held, dimensions), potential);
   simulation.read_field(layers_of(held, dimensions), field);
+  Readings all;
+  Values &potentials = all["potential"], &fields = all["field"];
   for (int z = block.first[2]; z < block.first[2] + block.cells[2]; ++z)
     for (int y = block.first[1]; y < block.first[1] + block.cells[1]; ++y)
       for (int x = 0; x < block.cells[0]; ++x) {
         const int i = ((z - held.first[2]) * held.cells[1] + y - held.first[1]) * held.cells[0] + x;
-        wanted.push_back(potential[i]);
-        for (int axis = 0; axis < dimensions; ++axis) wanted.push_back(field[i * dimensions + axis]);
+        potentials.push_back(potential[i]);
+        for (int axis = 0; axis < dimensions; ++axis) fields.push_back(field[i * dimensions + axis]);
       }
-  return wanted;
+  return all;
 }
 
-/// Probes on a diagonal, which crosses every cut and ends in two corners.
-Values readings(Simulation& simulation, const Domain& domain) {
+/// The probes lie on a diagonal, which crosses every cut and ends in two corners.
+Readings readings(Simulation& simulation, const Domain& domain) {
   std::vector<Point> points(1001);
   for (std::size_t i = 0; i < points.size(); ++i)
     for (int axis = 0; axis < 3; ++axis)
       points[i][axis] =
           domain.origin[axis] + domain.cells[axis] * domain.cell_size[axis] * static_cast<double>(i) / 1000;
-  Values values;
-  for (const auto& [potential, field] : simulation.probe(points))
-    values.insert(values.end(), {potential, field[0], field[1], field[2]});
+  Readings all;
+  for (const auto& [potential, field] : simulation.probe(points)) {
+    all["volts"].push_back(potential);
+    std::ranges::copy(field, std::back_inserter(all["field"]));
+  }
 
   const Measurements measured = simulation.measure();
-  values.insert(values.end(), {measured.max_field, measured.energy.value_or(-eps0) / eps0});
-  for (const auto& [voltage, charge] : measured.electrodes)
-    values.insert(values.end(), {voltage, charge.value_or(-eps0) / eps0});
+  all["field"].push_back(measured.max_field);
+  if (measured.energy) all["energy"] = {*measured.energy};
+  for (const auto& [voltage, charge] : measured.electrodes) {
+    all["volts"].push_back(voltage);
+    if (charge) all["charge"].push_back(*charge);
+  }
   for (const Contact& contact : measured.contacts)
-    values.insert(values.end(), contact.place.begin(), contact.place.end());
-  return values;
+    std::ranges::copy(contact.place, std::back_inserter(all["contacts"]));
+  return all;
 }
 
-void check_same(const Values& shared, const Values& alone) {
+void check_same(Readings shared, const Readings& alone) {
   CHECK(shared.size() == alone.size());
-  if (shared.size() == alone.size()) CHECK(largest_difference(shared, alone) <= 1e-6 * range_of(alone));
+  for (const auto& [kind, expected] : alone) {
+    INFO(kind);
+    const Values& actual = shared[kind];
+    CHECK(actual.size() == expected.size());
+    if (actual.size() == expected.size())
+      CHECK(largest_difference(actual, expected) <=
+            1e-6 * largest_difference(expected, Values(expected.size())));
+  }
 }
 
 void check_like_one_rank(const Problem& whole, const SolverOptions& options = {}) {
@@ -68,7 +85,7 @@ void check_like_one_rank(const Problem& whole, const SolverOptions& options = {}
   const std::size_t early = std::min<std::size_t>(2, expected.residual_history.size() - 1);
   CHECK(relative_error(actual.residual_history.at(early), expected.residual_history[early]) < 1e-2);
 
-  const Values arrays = arrays_in(share.block(), shared, share);
+  const Readings arrays = arrays_in(share.block(), shared, share);
   check_same(arrays, arrays_in(share.block(), alone, whole));
   check_same(readings(shared, whole.domain), readings(alone, whole.domain));
 
@@ -136,7 +153,7 @@ TEST_CASE("a capacitance, and a contact that only one rank can see") {
   problem.electrodes = {metal(ball(4, {10, 10, 0}), 1), metal({Box{{20, 18, 0}, {30, 24, 0}}}, 0)};
   const auto maxwell = [&](const Ranks& solvers) {
     const Matrix matrix = Simulation(share_of(problem, solvers)).capacitance({}).maxwell;
-    return Values{matrix[0][0], matrix[0][1], matrix[1][0], matrix[1][1]};
+    return Readings{{"maxwell", {matrix[0][0], matrix[0][1], matrix[1][0], matrix[1][1]}}};
   };
   check_same(maxwell(ranks()), maxwell({}));
 

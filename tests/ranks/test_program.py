@@ -13,11 +13,6 @@ from program import PROGRAM, ROOT, contents, plates, save, table, two_blobs, vol
 from scipy import ndimage
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def launch(*words, status=0, **options):
     done = subprocess.run([os.environ["MPIEXEC"], *map(str, words)], capture_output=True, text=True, timeout=200, **options)
     assert done.returncode == status, done.stderr

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 PROGRAM = os.environ["VOLTGRID"]
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 EPS0 = 8.8541878188e-12
 LIGHT = 299792458
 
