@@ -20,7 +20,7 @@ class Graph {
  public:
   struct Step {
     int kind;
-    Index cells;
+    bool in_team;
     alignas(8) char kernel[std::max({sizeof(Kernels)...})];
 
     template <class Kernel>
@@ -56,7 +56,7 @@ class Graph {
     Step& step = steps_.emplace_back();
     constexpr std::array matches{std::is_same_v<Kernel, Kernels>...};
     step.kind = static_cast<int>(std::ranges::find(matches, true) - matches.begin());
-    step.cells = kernel.layout.rows() * kernel.layout.cells[0];
+    step.in_team = kernel.layout.rows() * kernel.layout.cells[0] <= most_cells_for_team;
     new (step.kernel) Kernel(kernel);
     parts_.back().end = steps_.size();
   }
@@ -97,9 +97,7 @@ class Graph {
   /// Calls then(label, policy, functor) for each launch.
   template <class Then>
   void chain(const Space& space, const Part& part, const Then& then) const {
-    const auto is_small = [&](std::size_t i) {
-      return i < part.end && steps_[i].cells <= most_cells_for_team;
-    };
+    const auto is_small = [&](std::size_t i) { return i < part.end && steps_[i].in_team; };
     for (std::size_t i = part.begin; i < part.end;) {
       if (is_small(i)) {
         const Step* begin = on_device_ + i;

@@ -112,27 +112,25 @@ void Halo::transfer(const Pieces& out, const Pieces& in, void* array, std::size_
 
 int Halo::fetch_slots(int* slots, int count) {
   transfer(rows_out_, rows_in_, slots, sizeof(int), runs_in_row_);
+  const Index sent = std::ssize(rows_out_.places) * runs_in_row_,
+              received = std::ssize(rows_in_.places) * runs_in_row_;
+  int* packed = reinterpret_cast<int*>(packed_.data);
+  std::vector<int> listed = workspace_.download(packed, sent + received);
   // Both ends of a message see the same slots in the same order, so they make the same list.
   int next = count + 1;
-  list_entries(rows_out_, slots, entries_out_, nullptr);
-  list_entries(rows_in_, slots, entries_in_, &next);
+  list_entries(rows_out_, listed.data(), entries_out_, nullptr);
+  list_entries(rows_in_, listed.data() + sent, entries_in_, &next);
+  workspace_.copy_in(packed, listed.data() + sent, received * sizeof(int));
+  copy_pieces(workspace_.space, slots, rows_in_.places_on_device.data, std::ssize(rows_in_.places),
+              sizeof(int), runs_in_row_, packed, false);
   return next - count - 1;
 }
 
 void Halo::list_entries(const Pieces& rows, int* slots, Pieces& entries, int* next) {
-  const auto copy_rows = [&](bool to_buffer) {
-    copy_pieces(workspace_.space, slots, rows.places_on_device.data, std::ssize(rows.places), sizeof(int),
-                runs_in_row_, packed_.data, to_buffer);
-  };
-  copy_rows(true);
-  std::vector<int> listed =
-      workspace_.download(reinterpret_cast<int*>(packed_.data), std::ssize(rows.places) * runs_in_row_);
-
   entries = {rows.peers, rows.tags, {0}, {}, entries.places_on_device};
   std::vector<int> number_of;
   for (std::size_t i = 0; i < rows.peers.size(); ++i) {
-    const std::span message(listed.begin() + rows.starts[i] * runs_in_row_,
-                            listed.begin() + rows.starts[i + 1] * runs_in_row_);
+    const std::span message(slots + rows.starts[i] * runs_in_row_, slots + rows.starts[i + 1] * runs_in_row_);
     number_of.assign(std::ranges::max(message) + 1, 0);
     for (int& slot : message) {
       if (number_of[slot] == 0)
@@ -142,9 +140,6 @@ void Halo::list_entries(const Pieces& rows, int* slots, Pieces& entries, int* ne
     entries.starts.push_back(std::ssize(entries.places));
   }
   workspace_.upload(entries.places, entries.places_on_device);
-  if (next == nullptr) return;
-  workspace_.copy_in(packed_.data, listed.data(), listed.size() * sizeof(int));
-  copy_rows(false);
 }
 
 void add_up_on_device(const Workspace& workspace, double* values, Index count) {

@@ -50,9 +50,11 @@ class Halo {
     Buffer<Index> places_on_device;
   };
 
-  /// Each piece is `length` units of `unit` bytes.
+  /// Each piece is `length` units of `unit` bytes. Leaves those sent in packed_, and after them those
+  /// received.
   void transfer(const Pieces& out, const Pieces& in, void* array, std::size_t unit, Index length);
-  /// Lists the distinct slots of each message's rows. If `next` is set, renumbers them from there.
+  /// Lists the distinct ones of each message's `slots`, on the host. If `next` is set, renumbers them from
+  /// there.
   void list_entries(const Pieces& rows, int* slots, Pieces& entries, int* next);
 
   Workspace& workspace_;

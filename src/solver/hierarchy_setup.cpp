@@ -8,7 +8,7 @@
 namespace voltgrid::solver {
 namespace {
 
-/// Up to this size, doing a level whole on every rank takes less time than exchanging its ghosts.
+/// Every rank does a level of up to this size whole. It is an estimate of where exchanging ghosts costs more.
 constexpr Index most_cells_gathered = 8192;
 
 /// Point smoothing fails on flat cells, so only their short axes are halved until they are near square.

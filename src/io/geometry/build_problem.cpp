@@ -52,10 +52,15 @@ Partition read_parts(const Run& run, const Admit& admit, const Ranks& ranks) {
   };
   if (geometry.reading == Reading::Labels) return find_labels(read(ranks));
   if (geometry.reading == Reading::Colors) return find_colors(read({}), named_colors(run));
-  const Picture picture = read(ranks);
-  Blobs blobs = find_blobs(picture, geometry.blobs);
-  if (picture.piece && !picture.is_volume && !geometry.blobs.threshold && blobs.partition.soft_pixels > 0)
-    blobs = find_blobs(read({}), geometry.blobs);
+  Blobs blobs = [&] {
+    {  // A piece is freed before the whole is read.
+      const Picture picture = read(ranks);
+      Blobs found = find_blobs(picture, geometry.blobs);
+      if (!picture.piece || picture.is_volume || geometry.blobs.threshold || found.partition.soft_pixels == 0)
+        return found;
+    }
+    return find_blobs(read({}), geometry.blobs);
+  }();
   std::string doubts;
   for (const std::string& doubt : {blobs.doubts.grey_areas, blobs.doubts.mostly_white, blobs.doubts.specks})
     if (!doubt.empty()) doubts += (doubts.empty() ? "" : ".\n") + doubt;
