@@ -137,7 +137,11 @@ struct Medium {
     const Vector centre = mesh.centre(cell), edge = centre.with(axis, mesh.place(cell, face));
     Stretch stretch = walk(cell, inwards ? edge : centre, axis, (inwards ? centre : edge)[axis]);
     if (stretch.metal == 0 && is_metal(region(cell))) stretch.metal = region(cell);
-    if (!has_dielectric_shapes || stretch.length == 0) return stretch;
+    bool interface_may_be_parallel = false;
+    for (const int shape : shapes.near(cell))
+      interface_may_be_parallel |=
+          !is_metal(shape_regions[shape]) && shapes.may_run_along(shape, centre, axis, mesh.reach());
+    if (!interface_may_be_parallel || stretch.length == 0) return stretch;
 
     const double here = 1 / resistivity[region_at(cell, centre, false)];
     if (Kokkos::abs(stretch.length / stretch.resistance - here) > 1e-6 * here) return stretch;

@@ -74,6 +74,20 @@ struct Shapes {
     return top;
   }
 
+  /// False if no surface within `reach` of p is parallel to the axis. Far cheaper than tracing to find out.
+  KOKKOS_INLINE_FUNCTION bool may_run_along(int shape, const Vector& p, int axis, double reach) const {
+    for (const Instruction* i = instructions + starts[shape]; i != instructions + starts[shape + 1]; ++i) {
+      bool parallel = i->kind == Instruction::Box || i->kind == Instruction::Polygon;
+      if (i->kind == Instruction::Cylinder) {
+        const double cosine = Kokkos::abs(i->b[axis]), along = (p - i->a).dot(i->b);
+        const double to_end = Kokkos::min(Kokkos::abs(along), Kokkos::abs(along - i->length));
+        parallel = cosine > 1 - 1e-6 || (cosine < 1e-6 && to_end <= reach);
+      }
+      if (parallel && Kokkos::abs(distance_to(*i, p)) <= reach) return true;
+    }
+    return false;
+  }
+
   /// Divides the line through p along an axis, from one coordinate to another, wherever a surface may cross
   /// it. Calls visit(midpoint, length) for each piece in turn, until that returns false.
   template <class Visit>

@@ -77,6 +77,22 @@ TEST_CASE("shapes that describe the same metal give the same potential") {
   }
 }
 
+TEST_CASE("an interface along the field is exact, whichever kind of shape makes it") {
+  const int depth = GENERATE(0, 3);
+  constexpr double top = 4.37;
+  std::vector<Shape> slabs{{Box{{-9, -9, -9}, {19, top, 9}}},
+                           {Polygon{{{-9, -9}, {19, -9}, {19, top}, {-9, top}}}},
+                           {Cylinder{{5, -9, 0}, {5, top, 0}, 20}},
+                           without(ball(50), {Cylinder{{5, top, 0}, {5, 19, 0}, 20}})};
+  if (depth == 0) slabs.push_back({Cylinder{{-9, 0}, {19, 0}, top}});
+  for (const Shape& slab : slabs) {
+    Problem problem = channel({10, 8, depth});
+    problem.dielectrics = {{"slab", 10, slab}};
+    const double capacitance = eps0 * (10 * top + 8 - top) * std::max(depth, 1) / 10;
+    CHECK(relative_error(Solved(problem).measured.energy.value(), capacitance / 2) < 1e-7);
+  }
+}
+
 TEST_CASE("metal wins over dielectric, and a later entry over an earlier one, picture or shape") {
   Problem problem = channel({6, 1, 0});
   problem.regions = {0, 2, 4, 0, 0, 4};
