@@ -130,12 +130,18 @@ struct Interpolate {
 /// One row of P^T A P. With p the coarse cell's column of P, A p is formed on the 5^D fine cells that it
 /// reaches, and multiplied with the neighbours' columns. The leak is p^T (leak - A (1 - P 1)), where 1 - P 1
 /// is exactly zero away from metal.
+///
+/// The work goes plane by plane. Three planes fit a GPU's registers, and a plane's loads do not wait for each
+/// other.
 template <class S, class Real>
 struct Galerkin {
-  static constexpr int width = grid::lanes<Real>;
-  static constexpr int depth = S::depth;
+  static constexpr int width = grid::narrow_lanes<Real>;
+  static constexpr int depth = S::depth, planes = 2 * depth + 1;
   using B = Box<S::dimensions>;
   using V = Pack<Real, width>;
+  struct Plane {
+    V at[5][5];
+  };
 
   Layout layout;
   Coarsening step;
@@ -143,29 +149,32 @@ struct Galerkin {
   Weights<S::dimensions, Real> weights;
   typename B::template Table<Real> coarse;
 
-  /// A p in the row of five fine cells at (y, z). Adds the row's part of p^T leak to `leak`.
-  KOKKOS_FORCEINLINE_FUNCTION void product_in_row(const Cell& cell, const Real* own_weights, int y, int z,
-                                                  V (&product)[5], V& leak) const {
-    VOLTGRID_ROLLED
-    for (int k = 0; k < B::points / 3; ++k) {
-      const int from_y = k % 3 - 1, from_z = k / 3 - depth, dy = y - from_y, dz = z - from_z;
-      if (dy * dy > 1 || dz * dz > 1 || S::index(0, dy, dz) < 0) continue;
-      const auto row =
-          fine_row<Real, width>(step, cell, from_y, from_z, [&](Index at) { return fine.entry(at); });
+  /// Adds what p's plane z gives to A p in the planes around it, and to p^T leak.
+  KOKKOS_FORCEINLINE_FUNCTION void spread(const Cell& cell, int z, Plane (&product)[planes], V& leak) const {
+    const Real* own_weights = weights.entry(cell.at);
+    VOLTGRID_UNROLL
+    for (int y = -1; y <= 1; ++y) {
+      const auto row = fine_row<Real, width>(step, cell, y, z, [&](Index at) { return fine.entry(at); });
+      V p[3], diagonal[3];
       VOLTGRID_UNROLL
       for (int x = -1; x <= 1; ++x) {
-        const V p = grid::coefficient<width>(own_weights, B::index(x, from_y, from_z)) * row(x, S::extra);
-        VOLTGRID_UNROLL
-        for (int dx = -1; dx <= 1; ++dx)
-          if (const int to = S::index(dx, dy, dz); to >= 0 && to != S::leak)
-            product[2 + x + dx] -= p * row(x, to);
-        if (dy != 0 || dz != 0) continue;
-        V diagonal = {};
-        VOLTGRID_UNROLL
-        for (int to = 0; to < S::points; ++to) diagonal += row(x, to);
-        product[2 + x] += p * diagonal;
-        leak += p * row(x, S::leak);
+        p[x + 1] = grid::coefficient<width>(own_weights, B::index(x, y, z)) * row(x, S::extra);
+        diagonal[x + 1] = row(x, S::leak);
+        leak += p[x + 1] * diagonal[x + 1];
       }
+      VOLTGRID_UNROLL
+      for (int k = 0; k < B::points; ++k) {
+        const int dx = k % 3 - 1, dy = k / 3 % 3 - 1, to = S::index(dx, dy, k / 9 - depth);
+        if (to < 0 || to == S::leak) continue;
+        VOLTGRID_UNROLL
+        for (int x = -1; x <= 1; ++x) {
+          const V g = row(x, to);
+          product[k / 9].at[2 + y + dy][2 + x + dx] -= p[x + 1] * g;
+          diagonal[x + 1] += g;
+        }
+      }
+      VOLTGRID_UNROLL
+      for (int x = -1; x <= 1; ++x) product[depth].at[2 + y][2 + x] += p[x + 1] * diagonal[x + 1];
     }
   }
 
@@ -174,39 +183,51 @@ struct Galerkin {
     return j == 0 ? i : step.has_gap(axis, cell.along(axis), j) ? i - 2 * j : i - j;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int slot, const Cell& cell) const {
-    const Real* own_weights = weights.entry(cell.at);
+  /// Multiplies plane z of A p with the columns of the neighbours in the coarse plane jz, and adds up their
+  /// weights.
+  KOKKOS_FORCEINLINE_FUNCTION void project(const Cell& cell, int z, int jz, const Plane& product,
+                                           Plane& covered, V (&g)[B::points]) const {
     const V gap[2] = {step.gaps<Real, width>(cell.x, -1), step.gaps<Real, width>(cell.x, 1)};
-    V g[B::points] = {}, leak = {};
-
-    VOLTGRID_ROLLED
-    for (int r = 0; r < (depth == 1 ? 25 : 5); ++r) {
-      const int y = r % 5 - 2, z = r / 5 - 2 * depth;
-      V product[5] = {}, covered[5] = {};
-      product_in_row(cell, own_weights, y, z, product, leak);
-
-      VOLTGRID_ROLLED
-      for (int k = 0; k < B::points / 3; ++k) {
-        const int jy = k % 3 - 1, jz = k / 3 - depth;
-        if ((y - 2 * jy) * (y - 2 * jy) > 1 || (z - 2 * jz) * (z - 2 * jz) > 1) continue;
-        const TableRow<Real, width> weight(weights, layout, cell, jy, jz);
+    VOLTGRID_UNROLL
+    for (int jy = -1; jy <= 1; ++jy) {
+      const TableRow<Real, width> weight(weights, layout, cell, jy, jz);
+      V sum[3] = {};
+      VOLTGRID_UNROLL
+      for (int y = 2 * jy - 1; y <= 2 * jy + 1; ++y) {
+        if (y * y > 4) continue;
         const int middle = B::index(0, seen_from(1, cell, y, jy), seen_from(2, cell, z, jz));
+        // Each fine cell of the row, with each neighbour that covers it.
         VOLTGRID_UNROLL
-        for (int pair = 0; pair < 7;
-             ++pair) {  // Each fine cell of the row, with each neighbour that covers it.
+        for (int pair = 0; pair < 7; ++pair) {
           const int jx = pair < 2 ? -1 : pair < 5 ? 0 : 1, x = pair - 3 - jx;
           V w = weight(jx, middle + x - 2 * jx);
           if (jx != 0 && x == jx) w = if_greater(gap[(jx + 1) / 2], V{}, w, weight(jx, middle));
-          g[B::index(jx, jy, jz)] -= product[2 + x] * w;
-          covered[2 + x] += w;
+          sum[jx + 1] += product.at[2 + y][2 + x] * w;
+          covered.at[2 + y][2 + x] += w;
         }
       }
       VOLTGRID_UNROLL
-      for (int x = 0; x < 5; ++x) {
-        const V missing = 1 - covered[x];
+      for (int jx = -1; jx <= 1; ++jx) g[B::index(jx, jy, jz)] -= sum[jx + 1];
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int slot, const Cell& cell) const {
+    V g[B::points] = {}, leak = {};
+    Plane product[planes] = {};  // From z on.
+    VOLTGRID_ROLLED
+    for (int z = -2 * depth; z <= 2 * depth; ++z) {
+      if (z <= 0) spread(cell, z + depth, product, leak);
+      Plane covered = {};
+      VOLTGRID_ROLLED
+      for (int jz = z >> 1; jz <= (z + 1) >> 1; ++jz) project(cell, z, jz, product[0], covered, g);
+      VOLTGRID_UNROLL
+      for (int i = 0; i < 25; ++i) {
+        const V missing = 1 - covered.at[i / 5][i % 5];
         const V round_off = grid::splat<width>(8 * Kokkos::Experimental::epsilon_v<Real>);
-        leak -= product[x] * if_greater(missing, round_off, missing, V{});
+        leak -= product[0].at[i / 5][i % 5] * if_greater(missing, round_off, missing, V{});
       }
+      VOLTGRID_UNROLL
+      for (int i = 0; i < planes; ++i) product[i] = i + 1 < planes ? product[i + 1] : Plane{};
     }
 
     fold_single_cell_axes(g);
