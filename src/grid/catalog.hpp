@@ -11,27 +11,29 @@
 namespace voltgrid::grid {
 
 /// Everything that a run's coefficients depend on. Runs with equal keys share a slot.
-template <int N>
+template <int N, int W = 1>
 struct Key {
-  std::uint32_t word[N];
+  Pack<std::uint32_t, W> words[N];  ///< In packs, so that a processor compares many at once.
+
+  KOKKOS_FORCEINLINE_FUNCTION void set(int i, std::uint32_t word) { words[i / W].lane[i % W] = word; }
 
   /// Multilinear, so that the products do not wait for each other.
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t hash() const {
     std::uint64_t sum = 0;
     std::uint32_t factor = 0x9e3779b9U;
     VOLTGRID_UNROLL
-    for (int i = 0; i < N; ++i) {
+    for (int i = 0; i < N * W; ++i) {
       factor = (factor ^ (factor >> 15)) * 0x2c1b3c6dU + 0x297a2d39U;
-      sum += std::uint64_t{word[i]} * factor;
+      sum += std::uint64_t{words[i / W].lane[i % W]} * factor;
     }
     return ((sum ^ (sum >> 29)) * 0xbf58476d1ce4e5b9ULL) >> 32;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool equals(const Key& other) const {
-    std::uint32_t difference = 0;
+    Pack<std::uint32_t, W> difference = {};
     VOLTGRID_UNROLL
-    for (int i = 0; i < N; ++i) difference |= word[i] ^ other.word[i];
-    return difference == 0;
+    for (int i = 0; i < N; ++i) difference |= words[i] ^ other.words[i];
+    return bits_in_any(difference) == 0;
   }
 };
 
@@ -89,9 +91,9 @@ struct Claim {
   }
 
   /// Returns the owner's place among the slots.
-  template <int N>
+  template <int N, int W>
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t claim(std::uint32_t run, const Cell& cell,
-                                                  const Key<N>& key) const {
+                                                  const Key<N, W>& key) const {
     int& slot = catalog.slots[cell.at / run_length];
     for (std::uint32_t place = key.hash() & mask;; place = (place + 1) & mask) {
       // A GPU's atomic loads pass its first cache, and would queue up. A stale zero only costs an exchange.

@@ -60,6 +60,8 @@ VOLTGRID_ARITHMETIC(+)
 VOLTGRID_ARITHMETIC(-)
 VOLTGRID_ARITHMETIC(*)
 VOLTGRID_ARITHMETIC(/)
+VOLTGRID_ARITHMETIC(|)
+VOLTGRID_ARITHMETIC(^)
 #undef VOLTGRID_ARITHMETIC
 
 /// `from` is aligned to the pack.
@@ -137,6 +139,15 @@ KOKKOS_FORCEINLINE_FUNCTION Pack<T, W> magnitude(const Pack<T, W>& a) {
 template <class T, int W>
 KOKKOS_FORCEINLINE_FUNCTION Pack<T, W> reciprocal(const Pack<T, W>& a) {
   return where_positive(a, 1 / larger(a, splat<W>(Kokkos::Experimental::norm_min_v<T>)));
+}
+
+/// The bits that are set in any lane.
+template <class T, int W>
+KOKKOS_FORCEINLINE_FUNCTION T bits_in_any(const Pack<T, W>& a) {
+  T bits = 0;
+  VOLTGRID_UNROLL
+  for (int i = 0; i < W; ++i) bits |= a.lane[i];
+  return bits;
 }
 
 /// 0, 1, 2, ...

@@ -18,22 +18,22 @@ struct LabelsAround {
   bool axisymmetric;
 
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(const Cell& run) const {
-    grid::Key<rows * words + 3> key;
+    grid::Key<rows + 1, words> key;
     const int end = Kokkos::min(run.x + run_length, layout.cells[0]);
-    std::uint32_t all = labels[run.at - run.x + layout.wrap(0, run.x - 1)] |
-                        std::uint32_t{labels[run.at - run.x + layout.wrap(0, end)]} << 16;
-    key.word[rows * words] = all;
+    auto all = key.words[rows] =
+        grid::splat<words>(labels[run.at - run.x + layout.wrap(0, run.x - 1)] |
+                           std::uint32_t{labels[run.at - run.x + layout.wrap(0, end)]} << 16);
     VOLTGRID_UNROLL
     for (int row = 0; row < rows; ++row) {
-      const Index at = row == 0 ? run.at : layout.across(run, row + 1).at;
-      const auto pairs = grid::stream<words>(reinterpret_cast<const std::uint32_t*>(labels + at));
-      VOLTGRID_UNROLL
-      for (int i = 0; i < words; ++i) all |= key.word[row * words + i] = pairs.lane[i];
+      const int axis = row <= 2 ? 1 : 2, step = row % 2 == 0 ? 1 : -1;
+      const int apart = row == 0 ? 0 : layout.wrap(axis, run.along(axis) + step) - run.along(axis);
+      const Index at = run.at + apart * (axis == 1 ? layout.row_stride : layout.plane_stride);
+      all |= key.words[row] = grid::stream<words>(reinterpret_cast<const std::uint32_t*>(labels + at));
     }
     const std::uint32_t sides = layout.sides_of(run);
-    const bool unique = (all & (Medium::intricate * 0x10001U)) != 0 || (sides & open_sides) != 0;
-    key.word[rows * words + 1] = sides | (unique ? 64 : 0);
-    key.word[rows * words + 2] = unique ? run.at / run_length : axisymmetric ? run.y : 0;
+    const bool unique = (bits_in_any(all) & (Medium::intricate * 0x10001U)) != 0 || (sides & open_sides) != 0;
+    key.set(rows * words + 1, sides | (unique ? 64 : 0));
+    key.set(rows * words + 2, unique ? run.at / run_length : axisymmetric ? run.y : 0);
     return key;
   }
 };

@@ -64,12 +64,12 @@ struct SlotsAround {
         // Rows outside the grid have no neighbours, and `beside` holds anything there.
         const grid::Beside sides = slots[i] != 0 ? beside[i] : grid::Beside{0, 0};
         const int k = Box<D>::index(0, dy, dz);
-        key.word[k - 1] = sides.left;
-        key.word[k] = slots[i];
-        key.word[k + 1] = step.halved[0] ? slots[i + 1] : sides.right;
+        key.set(k - 1, sides.left);
+        key.set(k, slots[i]);
+        key.set(k + 1, step.halved[0] ? slots[i + 1] : sides.right);
       }
     }
-    key.word[Box<D>::points] = coarse.sides_of(run);
+    key.set(Box<D>::points, coarse.sides_of(run));
     return key;
   }
 };

@@ -43,7 +43,10 @@ Terms<1, 1> count_runs(const Space& space, const Layout& layout) {
 
 struct KeyByPlace {
   KOKKOS_INLINE_FUNCTION Key<2> operator()(const Cell& run) const {
-    return {{static_cast<std::uint32_t>(run.x % 7), static_cast<std::uint32_t>(run.y % 301)}};
+    Key<2> key{};
+    key.set(0, run.x % 7);
+    key.set(1, run.y % 301);
+    return key;
   }
 };
 
