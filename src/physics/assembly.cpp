@@ -25,9 +25,7 @@ struct LabelsAround {
                            std::uint32_t{labels[run.at - run.x + layout.wrap(0, end)]} << 16);
     VOLTGRID_UNROLL
     for (int row = 0; row < rows; ++row) {
-      const int axis = row <= 2 ? 1 : 2, step = row % 2 == 0 ? 1 : -1;
-      const int apart = row == 0 ? 0 : layout.wrap(axis, run.along(axis) + step) - run.along(axis);
-      const Index at = run.at + apart * (axis == 1 ? layout.row_stride : layout.plane_stride);
+      const Index at = row == 0 ? run.at : layout.across(run, row + 1).at;
       all |= key.words[row] = grid::stream<words>(reinterpret_cast<const std::uint32_t*>(labels + at));
     }
     const std::uint32_t sides = layout.sides_of(run);
