@@ -56,7 +56,8 @@ Readings readings(Simulation& simulation, const Domain& domain) {
   if (measured.energy) all["energy"] = {*measured.energy};
   for (const auto& [voltage, charge] : measured.electrodes) {
     all["volts"].push_back(voltage);
-    if (charge) all["charge"].push_back(*charge);
+    all["charge"].push_back(charge.value_or(0));
+    all["has a charge"].push_back(charge ? 1 : 0);
   }
   for (const Contact& contact : measured.contacts)
     std::ranges::copy(contact.place, std::back_inserter(all["contacts"]));
