@@ -93,6 +93,15 @@ TEST_CASE("an interface along the field is exact, whichever kind of shape makes 
   }
 }
 
+TEST_CASE("a dielectric ball centred on the middle of a half link is like one just beside that") {
+  const auto energy = [](double x) {
+    Problem problem = channel({40, 40, 0});
+    problem.dielectrics = {{"bead", 10, ball(9.3, {x, 20.1})}};
+    return Solved(problem).measured.energy.value();
+  };
+  CHECK(relative_error(energy(20.25), energy(20.2501)) < 1e-6);
+}
+
 TEST_CASE("metal wins over dielectric, and a later entry over an earlier one, picture or shape") {
   Problem problem = channel({6, 1, 0});
   problem.regions = {0, 2, 4, 0, 0, 4};
